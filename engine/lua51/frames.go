@@ -1,0 +1,121 @@
+package lua51
+
+import (
+	"iter"
+	"strconv"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Frame is a place in Lua source.
+type Frame struct {
+	Source string
+	Line   int
+}
+
+func (f Frame) prefix() string { return f.Source + ":" + strconv.Itoa(f.Line) + ": " }
+
+// maxStack bounds the frames that Stack returns after a runaway recursion.
+const maxStack = 2 * maxCallDepth
+
+// Stack returns the Lua frames now, innermost first, through enclosing protected calls and
+// coroutines.
+func Stack(L *lua.LState) []Frame {
+	var stack []Frame
+	for a := range activations(L) {
+		if a.isLua() {
+			if stack = append(stack, a.place()); len(stack) == maxStack {
+				break
+			}
+		}
+	}
+	return stack
+}
+
+// activation is a call in progress, of a Lua or a Go function. The zero value stands for the
+// callers that tail calls replaced.
+type activation struct {
+	thread *lua.LState
+	debug  *lua.Debug
+	fn     *lua.LFunction
+}
+
+func (a activation) isLua() bool { return a.fn != nil && a.fn.Proto != nil }
+
+func (a activation) place() Frame { return Frame{a.fn.Proto.SourceName, a.debug.CurrentLine} }
+
+// activations walks outwards from the function that is running. The loop body must not run Lua.
+func activations(L *lua.LState) iter.Seq[activation] {
+	return func(yield func(activation) bool) {
+		// GetStack loses its way past a Lua function that was tail-called, but not past a Go
+		// function, so such a function passes for one until the walk ends.
+		var disguised []*lua.LFunction
+		defer func() {
+			for _, fn := range disguised {
+				fn.IsG = false
+			}
+		}()
+		links := interpreterOf(L).links
+		for thread := L; thread != nil; thread = links[thread].caller {
+			for level := 0; ; level++ {
+				debug, ok := thread.GetStack(level)
+				if !ok {
+					break
+				}
+				fn := describe(thread, debug)
+				if !yield(activation{thread, debug, fn}) || debug.What == "tail" && !yield(activation{}) {
+					return
+				}
+				if !fn.IsG && (debug.What == "tail" || debug.What == "main") {
+					fn.IsG, disguised = true, append(disguised, fn)
+				}
+			}
+		}
+	}
+}
+
+// describe fills in debug and returns its function, seeing through a disguise.
+func describe(thread *lua.LState, debug *lua.Debug) *lua.LFunction {
+	value, _ := thread.GetInfo("f", debug, nil) // fails only for an unknown letter
+	fn := value.(*lua.LFunction)
+	wasG := fn.IsG
+	fn.IsG = fn.Proto == nil
+	_, _ = thread.GetInfo("Sl", debug, nil)
+	fn.IsG = wasG
+	return fn
+}
+
+// activationAt counts levels as Lua does: 0 is the function that is running.
+func activationAt(L *lua.LState, level int) (activation, bool) {
+	for a := range activations(L) {
+		if level == 0 {
+			return a, true
+		}
+		level--
+	}
+	return activation{}, false
+}
+
+// where is the "file:line: " of a level, or nothing if no Lua function runs there.
+func where(L *lua.LState, level int) string {
+	if a, _ := activationAt(L, level); a.isLua() {
+		return a.place().prefix()
+	}
+	return ""
+}
+
+// pc is the index of the instruction that a Lua activation is at. gopher-lua tells only the line,
+// so it is asked about a copy of the function whose lines count instructions.
+func (a activation) pc() int {
+	proto := a.fn.Proto
+	defer func() { a.fn.Proto = proto }()
+	counting := *proto
+	counting.DbgSourcePositions = make([]int, len(proto.Code))
+	for pc := range counting.DbgSourcePositions {
+		counting.DbgSourcePositions[pc] = pc
+	}
+	a.fn.Proto = &counting
+	debug := *a.debug
+	describe(a.thread, &debug)
+	return debug.CurrentLine
+}

@@ -1,0 +1,82 @@
+package lua51
+
+import (
+	"os"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// loaded returns a compiled chunk as the load functions do: the function, or nil and why not.
+func loaded(L *lua.LState, source []byte, name string) int {
+	proto, err := Compile(source, name)
+	if err != nil {
+		return push(L, lua.LNil, lua.LString(err.Error()))
+	}
+	return push(L, L.NewFunctionFromProto(proto))
+}
+
+// chunkName is how a chunk shows in messages: "=name" and "@name" as name, the rest in quotes.
+func chunkName(name string) string {
+	if strings.HasPrefix(name, "=") || strings.HasPrefix(name, "@") {
+		return name[1:]
+	}
+	end := min(len(name), 43)
+	if i := strings.IndexAny(name[:end], "\r\n"); i >= 0 {
+		end = i
+	}
+	if end < len(name) {
+		name = name[:end] + "..."
+	}
+	return `[string "` + name + `"]`
+}
+
+func loadString(L *lua.LState) int {
+	source := checkString(L, 1)
+	return loaded(L, []byte(source), chunkName(optString(L, 2, source)))
+}
+
+func load(L *lua.LState) int {
+	if L.Get(3) != lua.LNil || L.Get(4) != lua.LNil {
+		L.RaiseError("load takes no mode or environment in Lua 5.1; use setfenv")
+	}
+	if L.Get(1).Type() == lua.LTString {
+		return loadString(L)
+	}
+	reader, name := checkFunction(L, 1), chunkName(optString(L, 2, "=(load)"))
+	var source []byte
+	for {
+		results, err := Call(L, contextOf(L), reader)
+		if err != nil {
+			checkCancelled(L)
+			return push(L, lua.LNil, err.(*Error).Value)
+		}
+		if len(results) == 0 || results[0] == lua.LNil || results[0] == lua.LString("") {
+			return loaded(L, source, name)
+		}
+		piece, ok := asString(results[0])
+		if !ok {
+			return push(L, lua.LNil, lua.LString("reader function must return a string"))
+		}
+		checkSize(L, len(source)+len(piece))
+		source = append(source, piece...)
+	}
+}
+
+func (in *interpreter) loadFile(L *lua.LState) int {
+	name := checkString(L, 1)
+	source, err := os.ReadFile(name)
+	if err != nil {
+		return push(L, lua.LNil, lua.LString("cannot open "+name))
+	}
+	return loaded(L, source, name)
+}
+
+func (in *interpreter) doFile(L *lua.LState) int {
+	L.SetTop(1)
+	if in.loadFile(L) == 2 {
+		throw(L.Get(-1))
+	}
+	L.Call(0, lua.MultRet)
+	return L.GetTop() - 1
+}

@@ -1,0 +1,75 @@
+package lua51
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// raiseTop is every thread's Panic hook: it raises the value on top of the stack, in the words of
+// Lua 5.1 if the virtual machine wrote it.
+func raiseTop(L *lua.LState) {
+	value := L.Get(-1)
+	if message, ok := value.(lua.LString); ok {
+		// With no Lua frame on the thread, the position is empty but its space is there.
+		text := strings.TrimPrefix(string(message), " ")
+		if a, _ := activationAt(L, 0); a.isLua() {
+			where := a.place().prefix()
+			if what, ok := strings.CutPrefix(text, where); ok {
+				text = where + reword(a, what)
+			}
+		}
+		value = lua.LString(text)
+	}
+	throw(value)
+}
+
+func reword(a activation, message string) string {
+	if rest, ok := strings.CutPrefix(message, "attempt to index a non-table object("); ok {
+		kind, _, _ := strings.Cut(rest, ")")
+		return attempt("index", a.operand(0), kind)
+	}
+	if _, kinds, ok := strings.Cut(message, " operation between "); ok {
+		left, right, _ := strings.Cut(kinds, " and ")
+		if left == "number" {
+			return attempt("perform arithmetic on", a.operand(1), right)
+		}
+		return attempt("perform arithmetic on", a.operand(0), left)
+	}
+	if kinds, ok := strings.CutPrefix(message, "attempt to compare "); ok {
+		if left, right, _ := strings.Cut(kinds, " with "); left == right {
+			return "attempt to compare two " + left + " values"
+		}
+	}
+	if rest, ok := strings.CutPrefix(message, "for statement "); ok {
+		return "'for' " + strings.Replace(rest, "init", "initial value", 1)
+	}
+	switch message {
+	case "attempt to call a non-function object":
+		return attempt("call", a.operand(0), a.kindIn(argA))
+	case "__len undefined":
+		return attempt("get length of", a.operand(0), a.kindIn(argB))
+	case "__unm undefined":
+		return attempt("perform arithmetic on", a.operand(0), a.kindIn(argB))
+	case "registry overflow":
+		return "stack overflow"
+	}
+	return message
+}
+
+func attempt(verb, operand, kind string) string {
+	if operand == "" {
+		return "attempt to " + verb + " a " + kind + " value"
+	}
+	return "attempt to " + verb + " " + operand + " (a " + kind + " value)"
+}
+
+func opcode(instruction uint32) int { return int(instruction >> 26) }
+func argA(instruction uint32) int   { return int(instruction >> 18 & 0xff) }
+func argB(instruction uint32) int   { return int(instruction & 0x1ff) }
+
+// kindIn is the type of the value in a register that the current instruction names.
+func (a activation) kindIn(register func(uint32) int) string {
+	_, value := a.thread.GetLocal(a.debug, register(a.fn.Proto.Code[a.pc()])+1)
+	return value.Type().String()
+}

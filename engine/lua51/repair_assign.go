@@ -1,0 +1,76 @@
+package lua51
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// assignment evaluates into temporaries first wherever gopher-lua would write to a target too
+// early (a, b = b, a; its issue 440), or not at all (x = t.missing and y).
+func (r *repairer) assignment(s *ast.AssignStmt) ast.Stmt {
+	r.exprs(s.Lhs)
+	r.exprs(s.Rhs)
+	if len(s.Lhs) == 1 && len(s.Rhs) == 1 && r.assignsSafely(s.Lhs[0], s.Rhs[0]) {
+		return s
+	}
+	var block []ast.Stmt
+	hold := func(e ast.Expr) ast.Expr {
+		name := "(target " + strconv.Itoa(len(block)) + ")"
+		block = append(block, at(s, &ast.LocalAssignStmt{Names: []string{name}, Exprs: []ast.Expr{e}}))
+		return variable(s, name)
+	}
+	values := make([]string, len(s.Lhs))
+	for i, target := range s.Lhs {
+		values[i] = "(value " + strconv.Itoa(i) + ")"
+		if field, ok := target.(*ast.AttrGetExpr); ok {
+			field.Object = hold(field.Object)
+			if _, constant := field.Key.(ast.ConstExpr); !constant {
+				field.Key = hold(field.Key)
+			}
+		}
+	}
+	block = append(block, at(s, &ast.LocalAssignStmt{Names: values, Exprs: s.Rhs}))
+	for i, target := range slices.Backward(s.Lhs) {
+		block = append(block, at(s, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{variable(s, values[i])}}))
+	}
+	return at(s, &ast.DoBlockStmt{Stmts: block})
+}
+
+func (r *repairer) assignsSafely(target, value ast.Expr) bool {
+	if field, ok := target.(*ast.AttrGetExpr); ok {
+		switch field.Object.(type) {
+		case *ast.IdentExpr, *ast.AttrGetExpr, *ast.FuncCallExpr:
+			return true
+		}
+		return false // a constant would be taken for a register
+	}
+	if r.resolve(target.(*ast.IdentExpr).Value) < r.functionStart {
+		return true
+	}
+	switch value.(type) {
+	case *ast.LogicalOpExpr:
+		return false
+	case *ast.FuncCallExpr, *ast.Comma3Expr:
+		return isMultiple(value) // in brackets, it is computed on top of the target and the locals after it
+	}
+	return true
+}
+
+// localAssignment keeps "local f = function" from being compiled as "local function f", whose
+// body would see the new f instead of the old one.
+func (r *repairer) localAssignment(s *ast.LocalAssignStmt) {
+	if s.LastLine() != 0 { // the parser sets it only for "local function"
+		r.declare(s.Names...)
+		r.exprs(s.Exprs)
+		return
+	}
+	r.exprs(s.Exprs)
+	r.declare(s.Names...)
+	if len(s.Exprs) == 1 {
+		if _, ok := s.Exprs[0].(*ast.FunctionExpr); ok {
+			s.Exprs = append(s.Exprs, at(s, &ast.NilExpr{}))
+		}
+	}
+}

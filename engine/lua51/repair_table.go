@@ -1,0 +1,56 @@
+package lua51
+
+import (
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// maxBatches is how many batches of list items gopher-lua can number.
+const maxBatches = 511
+
+// table repairs a constructor. gopher-lua stores list items in batches of 50, and stores a full
+// batch again, or in the wrong place, when a keyed field or a call follows it. Such a constructor
+// gets explicit keys.
+func (r *repairer) table(e *ast.TableExpr) ast.Expr {
+	items, batched := 0, true
+	var rest ast.Expr // a final call or ..., which gives any number of items
+	for i, field := range e.Fields {
+		field.Value = r.expr(field.Value)
+		switch {
+		case field.Key != nil:
+			field.Key, field.Value = r.expr(field.Key), single(field.Value)
+		case i == len(e.Fields)-1 && isMultiple(field.Value):
+			rest = field.Value
+		default:
+			items++
+			continue
+		}
+		batched = batched && (items == 0 || items%lua.FieldsPerFlush != 0)
+	}
+	if batched && items <= maxBatches*lua.FieldsPerFlush {
+		return e
+	}
+	if rest != nil {
+		e.Fields = e.Fields[:len(e.Fields)-1]
+	}
+	items = 0
+	for _, field := range e.Fields {
+		if field.Key == nil {
+			items++
+			field.Key = integer(field.Value, items)
+		}
+	}
+	if rest == nil {
+		return e
+	}
+	return r.helper("append", e, e, integer(e, items), rest)
+}
+
+// appendValues(t, n, ...) stores its further arguments after t[n] and returns t.
+func appendValues(L *lua.LState) int {
+	table, n := L.ToTable(1), L.ToInt(2)
+	for i, value := range valuesFrom(L, 3) {
+		table.RawSetInt(n+1+i, value)
+	}
+	return push(L, table)
+}
