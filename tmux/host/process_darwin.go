@@ -1,0 +1,55 @@
+package host
+
+import (
+	"encoding/binary"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	canonicalLineBytes = 1023
+	getTermios         = unix.TIOCGETA
+)
+
+type sysctlTable struct {
+	all func() ([]unix.KinfoProc, error)
+}
+
+func localTable() table {
+	return sysctlTable{sync.OnceValues(func() ([]unix.KinfoProc, error) {
+		return unix.SysctlKinfoProcSlice("kern.proc.all")
+	})}
+}
+
+func (sysctlTable) status(pid int) status {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return status{}
+	}
+	e := &info.Eproc
+	return status{parent: int(e.Ppid), group: int(e.Pgid), foreground: int(e.Tpgid), terminal: uint64(e.Tdev)}
+}
+
+func (t sysctlTable) children(pid int) []int {
+	var pids []int
+	all, _ := t.all()
+	for i := range all {
+		if int(all[i].Eproc.Ppid) == pid {
+			pids = append(pids, int(all[i].Proc.P_pid))
+		}
+	}
+	return pids
+}
+
+func (sysctlTable) argv(pid int) []string {
+	// The layout is argc, the program's path, NUL padding, then the arguments.
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < 4 {
+		return nil
+	}
+	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
+	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
+}
