@@ -25,7 +25,6 @@ func (in *interpreter) openBase(L *lua.LState) {
 		"setmetatable":   setMetatable,
 		"tonumber":       toNumber,
 		"tostring":       toString,
-		"unpack":         unpack,
 		"xpcall":         in.xpcall,
 	})
 	globals.RawSetString("_printregs", lua.LNil)
@@ -137,26 +136,4 @@ func setMetatable(L *lua.LState) int {
 	}
 	table.Metatable = L.Get(2)
 	return push(L, table)
-}
-
-func unpack(L *lua.LState) int {
-	table := checkTable(L, 1)
-	first, last := optInt(L, 2, 1), optInt(L, 3, table.Len())
-	n := max(0, last-first+1)
-	if n > maxValues {
-		L.RaiseError("too many results to unpack")
-	}
-	reserve(L, n)
-	for i := first; i <= last; i++ {
-		L.Push(item(table, i))
-	}
-	return n
-}
-
-// item is table[i]. RawGetInt alone misses the keys below 1 and the very large ones.
-func item(table *lua.LTable, i int) lua.LValue {
-	if 0 < i && i < lua.MaxArrayIndex {
-		return table.RawGetInt(i)
-	}
-	return table.RawGetH(lua.LNumber(i))
 }

@@ -24,8 +24,9 @@ func (e *Error) Error() string {
 
 // link ties a thread to the one that waits for it.
 type link struct {
-	caller *lua.LState
-	depth  int
+	caller    *lua.LState
+	depth     int
+	coroutine *coroutine // the one that a yield on this thread suspends
 }
 
 // Call runs fn protected, on a fresh thread with context ctx. The error is always an *Error.
@@ -35,8 +36,9 @@ type link struct {
 func Call(L *lua.LState, ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 	in := interpreterOf(L)
 	thread := NewThread(L, ctx)
+	in.link(thread, L, nil) // a yield cannot cross the Go code that called
 	defer in.unlink(thread)
-	if err := in.run(thread, in.linkTo(L), fn, args); err != nil {
+	if err := in.run(thread, fn, args); err != nil {
 		return nil, err.at(thread)
 	}
 	return valuesFrom(thread, 1), nil
@@ -52,28 +54,26 @@ func throw(value lua.LValue) {
 	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: value})
 }
 
-func (in *interpreter) linkTo(caller *lua.LState) link {
-	return link{caller: caller, depth: in.links[caller].depth + 1}
+func (in *interpreter) link(thread, caller *lua.LState, co *coroutine) {
+	in.links[thread] = link{caller, in.links[caller].depth + 1, co}
 }
 
 func (in *interpreter) unlink(thread *lua.LState) { delete(in.links, thread) }
 
 // run calls fn on a fresh thread and leaves the results on its stack. After an error the thread
-// keeps its frames. The caller unlinks it.
-func (in *interpreter) run(thread *lua.LState, from link, fn lua.LValue, args []lua.LValue) (err *Error) {
-	in.links[thread] = from
+// keeps its frames.
+func (in *interpreter) run(thread *lua.LState, fn lua.LValue, args []lua.LValue) (err *Error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = caught(thread, cause)
 		}
 	}()
-	if from.depth > maxNesting {
+	if in.links[thread].depth > maxNesting {
 		panic(callStackOverflow)
 	}
 	if fn.Type() != lua.LTFunction && thread.GetMetaField(fn, "__call") == lua.LNil {
 		return &Error{Value: lua.LString("attempt to call a " + fn.Type().String() + " value")}
 	}
-	reserve(thread, len(args)+1)
 	thread.Push(fn)
 	push(thread, args...)
 	thread.Call(len(args), lua.MultRet)
@@ -89,6 +89,9 @@ func caught(thread *lua.LState, cause any) *Error {
 			return first
 		}
 		return &Error{Value: raised.Object}
+	}
+	if cause == (abandoned{}) {
+		panic(cause)
 	}
 	if cause != callStackOverflow {
 		return &Error{Value: lua.LString(fmt.Sprint("internal error: ", cause))}
@@ -129,9 +132,9 @@ func (in *interpreter) xpcall(L *lua.LState) int {
 // protect is pcall, or xpcall if there is a handler. It does not catch cancellation.
 func (in *interpreter) protect(L *lua.LState, fn lua.LValue, args []lua.LValue, handler lua.LValue) int {
 	thread := NewThread(L, contextOf(L))
+	in.link(thread, L, in.links[L].coroutine)
 	defer in.unlink(thread)
-	from := in.linkTo(L)
-	err := in.run(thread, from, fn, args)
+	err := in.run(thread, fn, args)
 	if err == nil {
 		n := thread.GetTop()
 		reserve(L, n+1)
@@ -147,8 +150,9 @@ func (in *interpreter) protect(L *lua.LState, fn lua.LValue, args []lua.LValue, 
 	}
 	// The handler runs on top of the failed frames, so that debug.traceback sees them.
 	handling := NewThread(L, contextOf(L))
+	in.links[handling] = link{caller: thread, depth: in.links[thread].depth}
 	defer in.unlink(handling)
-	if in.run(handling, link{caller: thread, depth: from.depth}, handler, []lua.LValue{err.Value}) != nil {
+	if in.run(handling, handler, []lua.LValue{err.Value}) != nil {
 		checkCancelled(L)
 		return push(L, lua.LFalse, lua.LString("error in error handling"))
 	}

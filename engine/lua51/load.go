@@ -1,7 +1,6 @@
 package lua51
 
 import (
-	"os"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -64,12 +63,19 @@ func load(L *lua.LState) int {
 }
 
 func (in *interpreter) loadFile(L *lua.LState) int {
-	name := checkString(L, 1)
-	source, err := os.ReadFile(name)
-	if err != nil {
-		return push(L, lua.LNil, lua.LString("cannot open "+name))
+	f, name := in.stdin, optString(L, 1, "stdin")
+	if L.Get(1) != lua.LNil {
+		var err error
+		if f, err = in.openMode(L, name, "r"); err != nil {
+			return push(L, lua.LNil, lua.LString("cannot open "+explain(err, name)))
+		}
+		defer func() { _ = f.os.Close() }()
 	}
-	return loaded(L, source, name)
+	source, err := in.readAll(L, f)
+	if err != nil {
+		return push(L, lua.LNil, lua.LString("cannot read "+explain(err, name)))
+	}
+	return loaded(L, []byte(source), name)
 }
 
 func (in *interpreter) doFile(L *lua.LState) int {

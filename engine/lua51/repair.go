@@ -112,10 +112,9 @@ func (r *repairer) statement(stmt ast.Stmt) ast.Stmt {
 			s.Name.Func = r.expr(s.Name.Func)
 			r.function(s.Func)
 		} else {
-			name := r.name(s.Name.Receiver)
 			s.Name.Receiver = r.expr(s.Name.Receiver)
 			if _, ok := s.Name.Receiver.(*ast.IdentExpr); ok {
-				r.tag(s.Name.Receiver, name)
+				r.tag(s.Name.Receiver, r.name(s.Name.Receiver))
 			}
 			r.function(s.Func, "self")
 		}
@@ -172,8 +171,7 @@ func (r *repairer) expr(expr ast.Expr) ast.Expr {
 	case *ast.StringConcatOpExpr:
 		return r.concatenation(e)
 	case *ast.ArithmeticOpExpr:
-		r.tag(e, r.name(e.Lhs)+"\n"+r.name(e.Rhs))
-		e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
+		return r.arithmetic(e)
 	case *ast.LogicalOpExpr:
 		e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
 	case *ast.RelationalOpExpr:
@@ -203,6 +201,8 @@ func helperNamed(name string) lua.LGFunction {
 	switch name {
 	case "concat":
 		return concatenate
+	case "modulo":
+		return arithmetic("__mod", modulo)
 	case "append":
 		return appendValues
 	default:

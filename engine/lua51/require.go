@@ -29,11 +29,16 @@ type loadingKey struct{}
 func (in *interpreter) openPackage(L *lua.LState) {
 	lua.OpenPackage(L)
 	pkg := L.ToTable(-1)
-	L.G.Registry.RawGetString("_LOADED").(*lua.LTable).RawSetString("package", pkg)
+	loadedModules(L).RawSetString("package", pkg)
 	pkg.RawSetString("path", lua.LString(""))
 	searchers := pkg.RawGetString("loaders").(*lua.LTable)
 	searchers.RawSetInt(2, L.NewFunction(in.searchHost))
 	searchers.RawSetInt(3, L.NewFunction(func(L *lua.LState) int { return in.searchPath(L, pkg) }))
+}
+
+// loadedModules is package.loaded.
+func loadedModules(L *lua.LState) *lua.LTable {
+	return L.G.Registry.RawGetString("_LOADED").(*lua.LTable)
 }
 
 func (in *interpreter) searchHost(L *lua.LState) int {
@@ -95,7 +100,7 @@ func search(L *lua.LState, name string) lua.LValue {
 
 func (m *modules) require(L *lua.LState) int {
 	name := checkString(L, 1)
-	cache := L.G.Registry.RawGetString("_LOADED").(*lua.LTable)
+	cache := loadedModules(L)
 	for !lua.LVAsBool(cache.RawGetString(name)) {
 		if other := m.loading[name]; other != nil {
 			m.await(L, name, other) // if its loader fails or is cancelled, this task has a turn

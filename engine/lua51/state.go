@@ -35,12 +35,16 @@ const (
 	maxNesting   = 200     // protected calls and coroutines inside each other, as in Lua 5.1
 	maxValues    = 1 << 20 // results of one call
 	maxString    = 1 << 30 // bytes in a string that the library builds
+	registryStep = 1024    // values that a thread's stack grows by
 )
 
 // interpreter is what the threads of one state share.
 type interpreter struct {
 	Host
-	links map[*lua.LState]link // the threads that run on behalf of another
+	links    map[*lua.LState]link // the threads that run on behalf of another
+	orphans  orphanage
+	fileType *lua.LTable
+	stdin    *file
 }
 
 const interpreterKey = "lua51"
@@ -56,7 +60,7 @@ func NewState(host Host) *lua.LState {
 		MinimizeStackMemory: true,
 		CallStackSize:       maxCallDepth,
 		RegistrySize:        128,
-		RegistryGrowStep:    1024,
+		RegistryGrowStep:    registryStep,
 		RegistryMaxSize:     4 * maxValues,
 	})
 	L.G.MainThread, L.G.CurrentThread, L.Panic = L, L, raiseTop
@@ -65,9 +69,13 @@ func NewState(host Host) *lua.LState {
 
 	in.openPackage(L)
 	in.openBase(L)
-	for _, open := range []lua.LGFunction{lua.OpenTable, lua.OpenString, lua.OpenMath, lua.OpenOs, lua.OpenIo, lua.OpenDebug, lua.OpenCoroutine} {
-		open(L)
-	}
+	openTable(L)
+	openString(L)
+	openMath(L)
+	openDebug(L)
+	in.openCoroutine(L)
+	in.openIO(L)
+	in.openOS(L)
 	L.SetTop(0)
 	return L
 }
@@ -103,12 +111,20 @@ type functions map[string]lua.LGFunction
 
 // library adds fns to the global table of that name, which it makes if need be.
 func library(L *lua.LState, name string, fns functions) *lua.LTable {
-	table := L.RegisterModule(name, nil).(*lua.LTable)
+	table, ok := L.G.Global.RawGetString(name).(*lua.LTable)
+	if !ok {
+		table = L.CreateTable(0, len(fns))
+		L.G.Global.RawSetString(name, table)
+		loadedModules(L).RawSetString(name, table)
+	}
 	return L.SetFuncs(table, fns)
 }
 
 // push returns values from a library function.
 func push(L *lua.LState, values ...lua.LValue) int {
+	if len(values) > registryStep {
+		reserve(L, len(values))
+	}
 	for _, v := range values {
 		L.Push(v)
 	}
