@@ -1,0 +1,183 @@
+package tmux
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"time"
+)
+
+// idleClient is how long an unused client is kept. While it waits, a server
+// whose last session has closed cannot exit.
+const idleClient = 600 * time.Millisecond
+
+// A dispatcher sends a server's queued requests, a batch at a time.
+type dispatcher struct {
+	*Server
+	current, spare *client
+	spent          int // clients used up so far
+}
+
+func (d *dispatcher) serve() {
+	defer d.retire()
+	idle := time.NewTimer(idleClient)
+	defer idle.Stop()
+	for expired := false; ; {
+		d.mu.Lock()
+		requests := d.queue
+		d.queue = nil
+		d.serving = !expired || len(requests) > 0
+		serving := d.serving
+		d.mu.Unlock()
+		if !serving {
+			return
+		}
+		if len(requests) > 0 {
+			d.run(requests)
+			idle.Reset(idleClient)
+		}
+		select {
+		case <-d.wake:
+			expired = false
+		case <-idle.C:
+			expired = true
+		}
+	}
+}
+
+func (d *dispatcher) retire() {
+	for _, c := range []*client{d.current, d.spare} {
+		if c != nil {
+			go c.finish(d.Patience)
+		}
+	}
+	d.current, d.spare = nil, nil
+}
+
+// frame writes the requests as one file. Each prints `mark+` if it succeeded,
+// then `mark.`. The %if makes a file that was cut short a syntax error, so a
+// sender that is killed while it writes sends nothing.
+func frame(requests []*request, mark string) string {
+	var batch strings.Builder
+	batch.WriteString("%if 1\n")
+	for i, r := range requests {
+		batch.WriteString(r.line)
+		batch.WriteString(" ; display-message -p " + mark + "+\ndisplay-message -p " + mark + ".")
+		if i == len(requests)-1 {
+			batch.WriteString("end")
+		}
+		batch.WriteByte('\n')
+	}
+	batch.WriteString("%endif\n")
+	return batch.String()
+}
+
+// unframe gives each request its output, and returns those that failed and
+// those that have no reply.
+func unframe(requests []*request, mark, output string) (failed, unanswered []*request) {
+	for i, r := range requests {
+		reply, rest, found := strings.Cut(output, mark+".")
+		if !found {
+			return failed, requests[i:]
+		}
+		_, output, _ = strings.Cut(rest, "\n")
+		if text, ok := strings.CutSuffix(reply, mark+"+\n"); ok {
+			r.output = text
+		} else {
+			failed = append(failed, r)
+		}
+	}
+	return failed, nil
+}
+
+func (d *dispatcher) run(requests []*request) {
+	mark := token()
+	output, complaints, err := d.exchange(frame(requests, mark), mark+".end\n")
+	failed, unanswered := unframe(requests, mark, output)
+	if len(failed) > 0 && err == nil {
+		complaints = d.finishCurrent(d.Patience)
+	}
+	// Complaints come in order, one for each request that failed.
+	for i, r := range failed {
+		r.err = fail(Failed, "tmux refused a command")
+		if j := len(complaints) - len(failed) + i; j >= 0 {
+			r.err = d.explain(complaints[j])
+		}
+	}
+	for _, r := range unanswered {
+		r.err = d.lost(err, complaints)
+	}
+	for _, r := range requests {
+		close(r.done)
+	}
+	d.lookAhead()
+}
+
+// exchange runs one batch. After an error it also returns the client's complaints.
+func (d *dispatcher) exchange(batch, end string) (output string, complaints []string, err error) {
+	patience := d.Patience * time.Duration(1+len(batch)>>22)
+	for {
+		fresh := d.current == nil
+		if fresh {
+			if d.current, err = d.startClient(); err != nil {
+				return "", nil, err
+			}
+		}
+		if output, err = d.current.exchange(batch, end, patience); err == nil {
+			return output, nil, nil
+		}
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			patience = 0
+		}
+		complaints = d.finishCurrent(patience)
+		d.retire()
+		// A batch goes out again only when it is certain that none of it ran.
+		unread := output == "" && len(complaints) > 0 && strings.Contains(complaints[len(complaints)-1], "/dev/fd/")
+		if fresh || !unread && !errors.Is(err, errUnsent) {
+			return output, complaints, err
+		}
+	}
+}
+
+func (d *dispatcher) finishCurrent(patience time.Duration) []string {
+	c := d.current
+	d.current, d.spare = d.spare, nil
+	return c.finish(patience)
+}
+
+// lookAhead replaces a used-up client. A caller that has needed a second client
+// is likely to go on, so from then on a spare one is kept starting.
+func (d *dispatcher) lookAhead() {
+	if d.current == nil || len(d.current.batches) > 0 {
+		return
+	}
+	go d.current.finish(d.Patience)
+	d.current, d.spare = d.spare, nil
+	if d.spent++; d.current == nil {
+		d.current, _ = d.startClient()
+	}
+	if d.spent > 1 && d.current != nil {
+		d.spare, _ = d.startClient()
+	}
+}
+
+func (d *dispatcher) lost(err error, complaints []string) error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return d.silent()
+	}
+	cause := "the connection closed"
+	if len(complaints) > 0 {
+		cause = complaints[len(complaints)-1]
+	}
+	if e := d.explain(cause); e.Kind != Failed {
+		return e
+	}
+	return fail(Unreachable, "lost %s: %s", d.Server, cause)
+}
+
+func (s *Server) silent() error {
+	return fail(Timeout, "%s did not answer within %s", s, s.Patience).hint("check that it is not stopped")
+}

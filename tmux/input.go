@@ -1,0 +1,142 @@
+package tmux
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An Input reaches one life of one pane in one step, or not at all: first the
+// pastes, then the text, then the keys.
+type Input struct {
+	Pastes []string // each a paste of its own, bracketed if the program asks for that
+	Text   string   // keystrokes if it is one short line, else a paste
+	Keys   []string // tmux key names; other words are typed
+
+	Command string  // the foreground command that the pane must still have
+	Mark    *Mark   // used up by this input
+	Lock    *Lock   // without one, nobody else may hold the pane's lock
+	Set     Options // changed in the same step
+}
+
+// A condition is something that must hold for input to go in.
+type condition struct {
+	format string
+	err    *Error
+}
+
+func (in Input) conditions(p Pane) []condition {
+	unread := fail(Unread, "the mark on pane %s was used up", p)
+	all := []condition{
+		{p.exists(), p.gone()},
+		// A paste into a dead pane crashes tmux 3.2 and 3.3.
+		{equals("pane_dead", "0"), fail(Dead, "pane %s is dead: its program has exited", p)},
+		{equals("pane_pid", itoa(p.PID)), fail(Changed, "pane %s was restarted", p)},
+		{equals("pane_input_off", "0"), fail(Refused, "pane %s has its input turned off", p).
+			hint("turn it on with: tmux select-pane -e -t %s", p.ID)},
+	}
+	if in.Mark != nil && in.Mark.reader.Name != "" {
+		all = append(all, condition{equals(in.Mark.reader.option(markNote), in.Mark.value), unread})
+	}
+	if in.Command != "" {
+		all = append(all, condition{resembles("pane_current_command", in.Command), fail(Changed, "%s no longer runs in pane %s", in.Command, p)})
+	}
+	if in.Lock != nil {
+		return append(all, condition{in.Lock.held(), fail(Busy, "the lock on pane %s passed to another sender", p)})
+	}
+	return append(all, condition{lockFree, fail(Busy, "another sender is delivering to pane %s", p).hint("read it again, then retry")})
+}
+
+// Send gives a pane input. After an error of kind Timeout or Unreachable, nobody
+// knows whether it arrived; after any other, none of it did.
+func (s *Server) Send(ctx context.Context, p Pane, in Input) error {
+	if err := s.prepareText(ctx, p, &in); err != nil {
+		return err
+	}
+	if err := in.Set.check(); err != nil {
+		return err
+	}
+	if m := in.Mark; m != nil && m.reader.Name != "" {
+		set := Options{m.reader.option(markNote): ""}
+		maps.Copy(set, in.Set)
+		in.Set = set
+	} else if m != nil && !m.reader.notes.CompareAndDelete(noteKey{s, p.ID, markNote}, m.value) {
+		return fail(Unread, "the mark on pane %s was used up", p)
+	}
+	return s.send(ctx, p, in, nil)
+}
+
+// send has no resync at first. If the pane turns out to share its keys with
+// others, it tries again with the command that restores that setting.
+func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) error {
+	// Buffers are made and deleted outside the condition, so no path leaves one.
+	var before, after []Command
+	steps := append([]Command{{"copy-mode", "-q", "-t", p.ID}}, in.Set.commands(p)...)
+	for _, text := range in.Pastes {
+		buffer := "tmux-bridge-" + token()
+		before = append(before, Command{"set-buffer", "-b", buffer, "--", text})
+		steps = append(steps, Command{"paste-buffer", "-p", "-r", "-b", buffer, "-t", p.ID})
+		after = append(after, Command{"delete-buffer", "-b", buffer})
+	}
+	conditions, keys := in.conditions(p), in.keystrokes(p)
+	shared := fail(Changed, "pane %s shares its keys with others", p)
+	if resync != nil {
+		keys = slices.Concat([]Command{{"set-option", "-p", "-t", p.ID, "synchronize-panes", "off"}}, keys, []Command{resync})
+	} else if len(keys) > 0 {
+		conditions = append(conditions, condition{equals("pane_synchronized", "0"), shared})
+	}
+	var formats []string
+	for _, c := range conditions {
+		formats = append(formats, c.format)
+	}
+	sent := token()
+	// Outside a condition, list-panes is the one command that leaves % alone.
+	why := Command{"list-panes", "-a", "-f", equals("pane_id", p.ID), "-F", sent + strings.Join(formats, "")}
+	output, err := s.do(ctx, slices.Concat(before, []Command{{
+		"if-shell", "-F", "-t", p.ID, allOf(formats...),
+		join(slices.Concat(steps, keys, []Command{{"display-message", "-p", sent + "!"}})...),
+		join(why, Command{"show-options", "-pqv", "-t", p.ID, "synchronize-panes"}),
+	}}, after)...)
+	if IsKind(err, Timeout) || IsKind(err, Unreachable) {
+		return fail(err.(*Error).Kind, "%v; the input may or may not reach pane %s", err, p). //nolint:errorlint // Not wrapped.
+													hint("read the pane before you send it again")
+	} else if err != nil {
+		return p.explain(err)
+	}
+
+	_, verdict, _ := strings.Cut(output, sent)
+	if strings.HasPrefix(verdict, "!") {
+		return nil
+	}
+	failed := strings.IndexByte(verdict, '0')
+	switch {
+	case failed < 0 || failed >= len(conditions):
+		if _, err := s.Refresh(ctx, p); err != nil {
+			return err
+		}
+		return fail(Failed, "tmux did not take all of the input for pane %s", p).hint("a read-only client may be attached")
+	case conditions[failed].err != shared:
+		return conditions[failed].err
+	case strings.HasSuffix(verdict, "\non\n"):
+		return s.send(ctx, p, in, Command{"set-option", "-p", "-t", p.ID, "synchronize-panes", "on"})
+	}
+	return s.send(ctx, p, in, Command{"set-option", "-pu", "-t", p.ID, "synchronize-panes"})
+}
+
+// keystrokes types the text as bytes, since tmux drops characters that it has no width for.
+func (in Input) keystrokes(p Pane) []Command {
+	var commands []Command
+	if in.Text != "" {
+		typing := Command{"send-keys", "-t", p.ID, "-H"}
+		for i := range len(in.Text) {
+			typing = append(typing, strconv.FormatUint(uint64(in.Text[i]), 16))
+		}
+		commands = append(commands, typing)
+	}
+	for keys := range slices.Chunk(in.Keys, 500) {
+		commands = append(commands, append(Command{"send-keys", "-t", p.ID, "--"}, keys...))
+	}
+	return commands
+}

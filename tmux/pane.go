@@ -1,0 +1,174 @@
+package tmux
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tmux-bridge/tmux/host"
+)
+
+// LabelOption is the pane option that holds a label.
+const LabelOption = "@name"
+
+// A Pane is what tmux said of a pane at one moment.
+type Pane struct {
+	ID, Label            string
+	Session, SessionID   string
+	WindowName, WindowID string
+	Window, Index        int
+	Width, Height        int
+	Command, Cwd, TTY    string
+	PID                  int
+	Dead                 bool
+	ServerPID            int
+	Socket               string
+
+	active, windowActive bool
+}
+
+var paneVariables = []string{
+	"pane_id", LabelOption, "session_name", "session_id", "window_name", "window_id",
+	"window_index", "pane_index", "pane_width", "pane_height",
+	"pane_current_command", "pane_current_path", "pane_tty", "pane_pid", "pane_dead",
+	"pid", "socket_path", "pane_active", "window_active",
+}
+
+func readPane(r record) Pane {
+	return Pane{
+		r.text(), r.text(), r.text(), r.text(), r.text(), r.text(),
+		r.number(), r.number(), r.number(), r.number(),
+		r.text(), r.text(), r.text(), r.number(), r.flag(),
+		r.number(), r.text(), r.flag(), r.flag(),
+	}
+}
+
+func (p Pane) String() string {
+	if p.Label == "" {
+		return p.ID
+	}
+	return p.Label + " (" + p.ID + ")"
+}
+
+// Position returns session:window.pane.
+func (p Pane) Position() string { return p.Session + ":" + itoa(p.Window) + "." + itoa(p.Index) }
+
+// life names one run of one program in the pane. Pane ids start again with a
+// new server, and outlast a respawn.
+func (p Pane) life() string { return itoa(p.ServerPID) + "-" + itoa(p.PID) }
+
+func (p Pane) gone() *Error { return fail(Dead, "pane %s is gone", p) }
+
+func itoa(n int) string { return strconv.Itoa(n) }
+
+// rows lists the panes that pass the filter, once for each session they are in.
+// Their labels may be inherited: see list.
+func (s *Server) rows(ctx context.Context, filter string) ([]Pane, error) {
+	l := newLayout(paneVariables...)
+	output, err := s.do(ctx, Command{"list-panes", "-a", "-f", filter, "-F", l.format})
+	if IsKind(err, Failed) && strings.Contains(err.Error(), "no current target") {
+		return nil, nil // The server has no session.
+	}
+	var panes []Pane
+	for {
+		fields, rest, ok := l.next(output)
+		if !ok {
+			return panes, err
+		}
+		panes, output = append(panes, readPane(fields)), rest
+	}
+}
+
+// list is rows, less the labels that come from a window, a session or the
+// server. A format cannot tell those from the pane's own.
+func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
+	panes, err := s.rows(ctx, filter)
+	var labelled []*Pane
+	var commands []Command
+	mark := token()
+	for i := range panes {
+		if p := &panes[i]; p.Label != "" {
+			labelled = append(labelled, p)
+			commands = append(commands,
+				Command{"show-options", "-pqv", "-t", p.ID, LabelOption}, Command{"display-message", "-p", mark})
+		}
+	}
+	if len(labelled) == 0 {
+		return panes, err
+	}
+	output, err := s.do(ctx, commands...)
+	for _, p := range labelled {
+		var own string
+		if own, output, _ = strings.Cut(output, mark+"\n"); own == "" {
+			p.Label = ""
+		}
+	}
+	return panes, err
+}
+
+// Panes returns every pane once.
+func (s *Server) Panes(ctx context.Context) ([]Pane, error) {
+	panes, err := s.list(ctx, "1")
+	return distinct(panes), err
+}
+
+func distinct(panes []Pane) []Pane {
+	seen := make(map[string]bool, len(panes))
+	return slices.DeleteFunc(panes, func(p Pane) bool {
+		again := seen[p.ID]
+		seen[p.ID] = true
+		return again
+	})
+}
+
+// Refresh returns what tmux says of the pane now.
+func (s *Server) Refresh(ctx context.Context, p Pane) (Pane, error) {
+	panes, err := s.list(ctx, equals("pane_id", p.ID))
+	if err != nil {
+		return p, p.explain(err)
+	}
+	if len(panes) == 0 || panes[0].ServerPID != p.ServerPID {
+		return p, p.gone()
+	}
+	return panes[0], nil
+}
+
+// explain names the pane in an error that means it no longer exists.
+func (p Pane) explain(err error) error {
+	switch {
+	case IsKind(err, NoServer):
+		return fail(Dead, "pane %s is gone: %v", p, err)
+	case IsKind(err, Unreachable):
+		e := *err.(*Error) //nolint:errorlint // This package does not wrap its errors.
+		e.Message = "pane " + p.String() + ": " + e.Message
+		return &e
+	case IsKind(err, Failed):
+		for _, words := range []string{"can't find", "no such pane", "no current target"} {
+			if strings.Contains(err.Error(), words) {
+				return p.gone()
+			}
+		}
+	}
+	return err
+}
+
+// Processes returns the foreground processes of each pane, parents first. Where
+// they cannot be seen, as from a container, there is one, with tmux's name for it.
+func (s *Server) Processes(ctx context.Context, panes ...Pane) ([][]host.Process, error) {
+	if len(panes) == 0 {
+		return nil, nil
+	}
+	roots := make([]int, len(panes))
+	for i, p := range panes {
+		roots[i] = p.PID
+	}
+	jobs, err := s.Host.Foreground(ctx, panes[0].ServerPID, roots)
+	all := make([][]host.Process, len(panes))
+	for i, p := range panes {
+		if all[i] = jobs[p.PID]; len(all[i]) == 0 && !p.Dead {
+			all[i] = []host.Process{{Argv: []string{p.Command}}}
+		}
+	}
+	return all, err
+}

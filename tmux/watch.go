@@ -1,0 +1,183 @@
+package tmux
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"tmux-bridge/tmux/host"
+)
+
+const (
+	// pulseEvery is how often one request checks on all watched panes.
+	pulseEvery = 400 * time.Millisecond
+	// A pane that never rests is looked at for one part in restRatio of the time,
+	// once a burst of looks has used up freeLooks.
+	restRatio = 12
+	freeLooks = 150 * time.Millisecond
+	maxRest   = 500 * time.Millisecond
+)
+
+// A Watch paces looks at a pane. Three things end the sleep between two looks: a
+// write to the pane's terminal, where the system reports that; a timer that backs
+// off after each change; and the pulse.
+type Watch struct {
+	server *Server
+	pane   Pane
+	woken  chan struct{}
+	writes *host.WriteAlarm
+
+	joined bool
+	last   *Screen
+	pause  time.Duration
+	rested time.Time // when the cost of past looks is paid off
+}
+
+// Watch returns a Watch, which must be closed.
+func (s *Server) Watch(p Pane) *Watch {
+	return &Watch{server: s, pane: p, woken: make(chan struct{}, 1), pause: time.Millisecond}
+}
+
+// Capture is Server.Capture: at once the first time, then when the pane may have changed.
+func (w *Watch) Capture(ctx context.Context, options ...string) (*Screen, error) {
+	err := w.look(ctx, func() (*Screen, error) { return w.server.Capture(ctx, w.pane, options...) })
+	return w.last, err
+}
+
+// Follow is Server.Follow, paced as Capture is.
+func (w *Watch) Follow(ctx context.Context, from Position) (u *Update, err error) {
+	err = w.look(ctx, func() (*Screen, error) {
+		if u, err = w.server.Follow(ctx, w.pane, from); err != nil {
+			return nil, err
+		}
+		return u.Screen, nil
+	})
+	return u, err
+}
+
+// Last returns the screen of the latest look, or nil.
+func (w *Watch) Last() *Screen { return w.last }
+
+func (w *Watch) look(ctx context.Context, capture func() (*Screen, error)) error {
+	if w.last != nil {
+		if err := w.sleep(ctx); err != nil {
+			return err
+		}
+	}
+	start := time.Now()
+	screen, err := capture()
+	if err != nil {
+		return err
+	}
+	if w.rested.Before(start) {
+		w.rested = start
+	}
+	w.rested = w.rested.Add(min(restRatio*time.Since(start), maxRest))
+	if w.last != nil && !screen.Equal(w.last) {
+		w.pause = time.Millisecond
+	}
+	w.last = screen
+	return nil
+}
+
+// Equal reports whether two screens show the same.
+func (s *Screen) Equal(other *Screen) bool {
+	return s.history == other.history && s.CursorX == other.CursorX && s.CursorY == other.CursorY &&
+		slices.EqualFunc(s.Rows, other.Rows, slices.Equal)
+}
+
+func (w *Watch) sleep(ctx context.Context) error {
+	if !w.joined {
+		w.join()
+	}
+	if rest := time.Until(w.rested) - freeLooks; rest > 0 {
+		if err := sleep(ctx, rest); err != nil {
+			return err
+		}
+	}
+	var timer <-chan time.Time
+	if w.pause < pulseEvery {
+		timer = time.After(w.pause)
+	}
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-timer:
+		if w.pause *= 2; w.writes != nil {
+			w.pause *= 2
+		}
+	case <-w.woken:
+	}
+	if w.writes != nil && w.writes.Rang() {
+		// tmux may not have read that write yet, so look once more soon.
+		w.pause = time.Millisecond
+	}
+	return nil
+}
+
+// watches is the state that a server's watches share.
+type watches struct {
+	sync.Mutex
+	all     map[*Watch]bool
+	pulsing bool
+}
+
+func (w *Watch) join() {
+	w.joined = true
+	pane := w.last.Pane
+	if w.server.Host.Name() == "" && os.Getenv("TMUX_BRIDGE_POLL") == "" && host.IsTerminalOf(pane.TTY, pane.PID) {
+		w.writes = host.OnWrite(pane.TTY, func() { nudge(w.woken) })
+	}
+	shared := &w.server.watches
+	shared.Lock()
+	defer shared.Unlock()
+	if !shared.pulsing {
+		shared.pulsing, shared.all = true, map[*Watch]bool{}
+		go w.server.pulse()
+	}
+	shared.all[w] = true
+}
+
+// Close ends the watch.
+func (w *Watch) Close() {
+	if w.writes != nil {
+		w.writes.Close()
+	}
+	w.server.watches.Lock()
+	defer w.server.watches.Unlock()
+	delete(w.server.watches.all, w)
+}
+
+// pulse wakes the watches of panes that may have changed, until none is left.
+func (s *Server) pulse() {
+	var before map[string]string
+	for {
+		time.Sleep(pulseEvery)
+		// Activity is kept in whole seconds, so a recent one may hide another.
+		output, _ := s.do(context.Background(), Command{"display-message", "-p", "#{e|-:%s,1}"},
+			Command{"list-panes", "-a", "-F", "#{pane_id} #{window_activity} #{pane_dead}#{pane_pid} #{pane_width} #{pane_height}"})
+		recent, output, _ := strings.Cut(output, "\n")
+		now := map[string]string{}
+		for line := range strings.Lines(output) {
+			id, signs, _ := strings.Cut(line, " ")
+			now[id] = signs
+		}
+
+		s.watches.Lock()
+		for w := range s.watches.all {
+			if signs := now[w.pane.ID]; signs == "" || signs != before[w.pane.ID] || signs > recent {
+				nudge(w.woken)
+			}
+		}
+		before = now
+		s.watches.pulsing = len(s.watches.all) > 0
+		done := !s.watches.pulsing
+		s.watches.Unlock()
+		if done {
+			return
+		}
+	}
+}
