@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// An agent is the whole state of the program. Only its loop touches it.
+type agent struct {
+	options
+	cwd                     string
+	conversation, submitted io.Writer
+
+	transcript []string
+	composer   []piece
+	pastedAt   time.Time
+	queue      []string
+	dialog     *record
+	turns      int
+
+	starting, working, allowAll, quit bool
+	err                               error
+
+	timer  <-chan time.Time
+	then   func()
+	output <-chan string // of the command that runs
+	stop   context.CancelFunc
+}
+
+// A piece is a typed character or a paste in the composer.
+type piece struct{ text, shown string }
+
+// A record is one line of the stored conversation.
+type record struct {
+	Timestamp string `json:"timestamp"`
+	Type      string `json:"type"` // user, call, result, done, interrupted or error
+	Text      string `json:"text,omitempty"`
+	Kind      string `json:"kind,omitempty"` // of a call: command or edit
+	Command   string `json:"command,omitempty"`
+	Path      string `json:"path,omitempty"`
+	Cwd       string `json:"cwd,omitempty"`
+}
+
+func (a *agent) write(w io.Writer, r record) {
+	r.Timestamp = time.Now().UTC().Format(time.RFC3339Nano)
+	if err := json.NewEncoder(w).Encode(r); err != nil {
+		a.err = err
+	}
+}
+
+func (a *agent) finishStarting() {
+	a.starting = false
+	if a.trust {
+		a.dialog = &record{Kind: "trust", Path: a.cwd}
+	}
+}
+
+func (a *agent) handle(in input) {
+	switch {
+	case in.key == ctrlD, in.key == ctrlC && len(a.composer) == 0:
+		a.quit = true
+	case a.starting:
+	case a.dialog != nil:
+		a.answerDialog(in.key)
+	case in.paste != "":
+		shown := in.paste
+		if len(shown) > 800 || strings.Count(shown, "\n") > 5 {
+			shown = fmt.Sprintf("[Pasted %d bytes]", len(shown))
+		}
+		a.composer, a.pastedAt = append(a.composer, piece{in.paste, shown}), time.Now()
+	case in.key == enter:
+		if time.Since(a.pastedAt) >= a.ignoreEnter {
+			a.submit()
+		}
+	case in.key == escape && a.working:
+		a.endTurn("interrupted", "")
+	case in.key == ctrlC, in.key == ctrlU:
+		a.composer = nil
+	case in.key == backspace:
+		a.composer = a.composer[:max(len(a.composer)-1, 0)]
+	case in.key >= ' ', in.key == '\n':
+		a.composer = append(a.composer, piece{string(in.key), string(in.key)})
+	}
+}
+
+// answerDialog is as careless as the real ones: Enter or a stray letter approves.
+func (a *agent) answerDialog(key rune) {
+	call := *a.dialog
+	switch key {
+	case enter, 'y', 'a':
+		a.dialog = nil
+		if call.Kind != "trust" {
+			a.allowAll = key == 'a'
+			a.perform(call)
+		}
+	case escape:
+		if a.quit = call.Kind == "trust"; !a.quit {
+			a.endTurn("interrupted", "")
+		}
+	}
+}
+
+func (a *agent) submit() {
+	var message strings.Builder
+	for _, p := range a.composer {
+		message.WriteString(p.text)
+	}
+	text := strings.TrimSpace(message.String())
+	if a.quit = text == "/exit"; a.quit || text == "" {
+		return
+	}
+	a.composer = nil
+	a.write(a.submitted, record{Type: "user", Text: text})
+	a.queue = append(a.queue, text)
+	if !a.working {
+		a.nextTurn()
+	}
+}

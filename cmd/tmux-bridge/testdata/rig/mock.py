@@ -1,0 +1,218 @@
+#!/usr/bin/env python3
+"""A stand-in model server for agent CLIs.  Usage: mock.py PORT LOGFILE
+
+Speaks the streaming forms of OpenAI Responses, OpenAI Chat Completions,
+Anthropic Messages and Gemini. Each request adds one JSON line to LOGFILE.
+The newest user text picks the answer:
+
+  mock:say TEXT     answer TEXT (the two characters \\n become a newline)
+  mock:slow N       stay silent for N seconds, then answer
+  mock:drip N       stream one line a second for N seconds
+  mock:long N       answer with N numbered lines
+  mock:run COMMAND  call the CLI's shell tool
+  mock:try COMMAND  the same, but Codex is not asked to leave its sandbox
+  mock:script TEXT  the same as run, and the two characters \\n become a newline
+  mock:call NAME {} call any tool, with these JSON arguments
+  mock:edit FILE    call the CLI's file tool to write FILE
+  mock:error CODE   fail with that HTTP status
+  anything else     answer "ACK <request number>"
+"""
+import itertools
+import json
+import os
+import re
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+numbers = itertools.count(1)
+log_lock = threading.Lock()
+
+
+def new_input(api, body):
+    """Return the user texts and tool results since the model last spoke."""
+    texts, results = [], []
+    for item in body.get({"responses": "input", "gemini": "contents"}.get(api, "messages"), []):
+        role, kind = item.get("role"), item.get("type", "")
+        if role in ("assistant", "model") or kind.endswith("_call"):
+            texts, results = [], []
+        elif role == "tool" or kind.endswith("_call_output"):
+            results.append(item.get("output", item.get("content")))
+        elif role == "user":
+            parts = item.get("parts", item.get("content", []))
+            for part in [{"text": parts}] if isinstance(parts, str) else parts:
+                if "text" in part:
+                    texts.append(part["text"])
+                elif part.get("type") == "tool_result" or "functionResponse" in part:
+                    results.append(part.get("content", part.get("functionResponse")))
+    return texts, results
+
+
+def tool_call(api, verb, arg):
+    """Return the tool name and arguments that this API's CLI expects."""
+    if verb == "call":
+        name, _, arguments = arg.partition(" ")
+        return name, json.loads(arguments)
+    if verb == "script":
+        verb, arg = "run", arg.replace("\\n", "\n")
+    path, content = os.path.abspath(arg), "hello from the mock\n"
+    if api == "responses":
+        if verb == "try":
+            return "exec_command", {"cmd": arg}
+        if verb == "run":
+            return "exec_command", {"cmd": arg, "sandbox_permissions": "require_escalated",
+                                    "justification": "Run the requested command?"}
+        patch = f"*** Begin Patch\n*** Add File: {arg}\n+{content}*** End Patch\n"
+        return "exec_command", {"cmd": f"apply_patch <<'EOF'\n{patch}EOF\n"}
+    if verb != "edit":
+        name = {"messages": "Bash", "gemini": "run_shell_command", "chat": "bash"}[api]
+        return name, {"command": arg, "description": "Run the requested command"}
+    if api == "chat":
+        return "write", {"filePath": path, "content": content}
+    return "Write" if api == "messages" else "write_file", {"file_path": path, "content": content}
+
+
+def answer(verb, arg, n):
+    count = int(arg.split()[0]) if re.match(r"\d+( |$)", arg) else 5
+    if verb == "say":
+        yield arg.replace("\\n", "\n")
+    elif verb == "long":
+        yield "".join(f"- line {i:04} of the long answer\n" for i in range(1, count + 1))
+    elif verb == "drip":
+        for i in range(count):
+            yield f"Part {i + 1} of the answer.\n\n"
+            time.sleep(1)
+    else:
+        if verb == "slow":
+            time.sleep(count)
+        yield f"ACK {n}"
+
+
+def responses(n, chunks, call):
+    yield {"type": "response.created", "response": {"id": f"resp_{n}"}}
+    if call:
+        item = {"type": "function_call", "call_id": f"call_{n}", "name": call[0],
+                "arguments": json.dumps(call[1])}
+    else:
+        item = {"type": "message", "id": f"msg_{n}", "role": "assistant", "content": []}
+        text = ""
+        for chunk in chunks:
+            if not text:
+                yield {"type": "response.output_item.added", "output_index": 0, "item": item}
+            text += chunk
+            yield {"type": "response.output_text.delta", "item_id": item["id"], "output_index": 0,
+                   "content_index": 0, "delta": chunk}
+        item["content"] = [{"type": "output_text", "text": text}]
+    yield {"type": "response.output_item.done", "output_index": 0, "item": item}
+    yield {"type": "response.completed", "response": {
+        "id": f"resp_{n}", "usage": {"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}}}
+
+
+def messages(n, chunks, call):
+    yield {"type": "message_start", "message": {
+        "id": f"msg_{n}", "type": "message", "role": "assistant", "model": "mock", "content": [],
+        "usage": {"input_tokens": 10, "output_tokens": 1}}}
+    if call:
+        block = {"type": "tool_use", "id": f"toolu_{n}", "name": call[0], "input": {}}
+        deltas = [{"type": "input_json_delta", "partial_json": json.dumps(call[1])}]
+    else:
+        block = {"type": "text", "text": ""}
+        deltas = ({"type": "text_delta", "text": chunk} for chunk in chunks)
+    yield {"type": "content_block_start", "index": 0, "content_block": block}
+    for delta in deltas:
+        yield {"type": "content_block_delta", "index": 0, "delta": delta}
+    yield {"type": "content_block_stop", "index": 0}
+    yield {"type": "message_delta", "delta": {"stop_reason": "tool_use" if call else "end_turn"},
+           "usage": {"output_tokens": 5}}
+    yield {"type": "message_stop"}
+
+
+def gemini(n, chunks, call):
+    parts = [{"functionCall": {"name": call[0], "args": call[1]}}] if call else (
+        {"text": chunk} for chunk in chunks)
+    for part in parts:
+        yield {"candidates": [{"content": {"role": "model", "parts": [part]}}]}
+    yield {"candidates": [{"content": {"role": "model", "parts": [{"text": ""}]}, "finishReason": "STOP"}],
+           "usageMetadata": {"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15}}
+
+
+def chat(n, chunks, call):
+    def event(delta, finish=None):
+        return {"id": f"chat_{n}", "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+    if call:
+        yield event({"role": "assistant", "tool_calls": [{
+            "index": 0, "id": f"call_{n}", "type": "function",
+            "function": {"name": call[0], "arguments": json.dumps(call[1])}}]})
+    else:
+        for chunk in chunks:
+            yield event({"role": "assistant", "content": chunk})
+    yield event({}, "tool_calls" if call else "stop")
+
+
+APIS = {"/responses": responses, "/messages": messages, "enerateContent": gemini,
+        "/chat/completions": chat}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+    def reply(self, status, value):
+        data = json.dumps(value).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def do_GET(self):
+        self.reply(404, {"error": {"message": "not found"}})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        path = self.path.split("?")[0]
+        stream = next((f for end, f in APIS.items() if path.endswith(end)), None)
+        if not stream:
+            return self.reply(200, {"input_tokens": 10, "totalTokens": 10})
+        api, n = stream.__name__, next(numbers)
+        texts, results = new_input(api, body)
+        # Requests for a title or a summary carry no tools, or ask for a JSON schema.
+        turn = bool(body.get("tools")) and not (body.get("text") or {}).get("format")
+        with log_lock, open(sys.argv[2], "a") as log:
+            print(json.dumps({"n": n, "time": time.time(), "api": api, "turn": turn,
+                              "user": texts, "tool_results": results}), file=log)
+        typed = [text for text in texts if not text.lstrip().startswith("<system-reminder>")]
+        found = re.findall(r"mock:(\w+) *(.*)", typed[-1]) if typed else []
+        verb, arg = found[-1] if found else ("", "")
+        if not turn:
+            verb, arg = "say", "Demo task" if api == "chat" else '{"title": "Demo task"}'
+        if verb == "error":
+            status = int(arg[:3]) if arg[:3].isdigit() else 400
+            return self.reply(status, {"type": "error", "error": {
+                "type": "api_error", "code": status, "message": "mock failure"}})
+        if path.endswith(":generateContent"):
+            event = next(gemini(n, answer(verb, arg, n), None))
+            event["candidates"][0]["finishReason"] = "STOP"
+            return self.reply(200, event)
+        uses_tool = verb in ("run", "try", "script", "call", "edit")
+        call = tool_call(api, verb, arg.strip()) if uses_tool else None
+        try:
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            for event in stream(n, answer(verb, arg, n), call):
+                name = f"event: {event['type']}\n" if "type" in event else ""
+                self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+            if api == "chat":
+                self.wfile.write(b"data: [DONE]\n\n")
+        except ConnectionError:
+            pass  # The CLI interrupted the turn.
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    server = ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), Handler)
+    open(sys.argv[2], "a").close()  # The log's existence means "listening".
+    server.serve_forever()

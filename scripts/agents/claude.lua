@@ -1,0 +1,167 @@
+-- Claude Code. Its transcript is indented, so only its own frame reaches the first column.
+local screens = require("lib.screens")
+local starts, has, find = screens.starts, screens.has, screens.find
+
+local RULE, DASHES = "^───", "^╌╌╌"
+local SIGN = "❯\194\160" -- with a plain space, it is the list of sessions or the transcript
+local EDITS = { ["Create file"] = true, ["Edit file"] = true, ["Overwrite file"] = true }
+local SPINNER = { "· ", "✢ ", "✳ ", "✶ ", "✻ ", "✽ ", "* " }
+
+---The text between the two rules that surround the cursor, and their rows.
+---@param screen bridge.Screen
+---@return string?, integer, integer
+local function composer(screen)
+  local lines, at = screen.lines, screen.cursor_y + 1
+  local top, bottom = find(lines, RULE, at, 1, -1), find(lines, RULE, at, #lines, 1)
+  if not top or not bottom or top == bottom then return nil, 0, 0 end
+  local first, rows = lines[top + 1], {}
+  if starts(first, SIGN) then
+    rows[1] = first:sub(#SIGN + 1)
+  elseif starts(first, "!") then
+    rows[1] = "!" .. first:sub(4) -- shell mode is as much in the way as a draft
+  elseif lines[top]:find("↑ %d") then
+    rows[1] = first:sub(3)
+  else
+    return nil, 0, 0
+  end
+  for row = top + 2, bottom - 1 do
+    if lines[row]:find("^%S") then return nil, 0, 0 end
+    rows[#rows + 1] = lines[row]:sub(3)
+  end
+  local spans = screen:spans(top + 1)
+  for i = 2, #spans do
+    if spans[i].dim and spans[i].text:find("%S") and at == top + 1 and screen.cursor_x == 2 then
+      rows = {} -- a placeholder
+    end
+  end
+  return screens.draft(rows, screen.cursor_x - 2), top, bottom
+end
+
+---@param screen bridge.Screen
+---@param top integer
+---@param bottom integer
+---@return string?
+local function working(screen, top, bottom)
+  local lines = screen.lines
+  if find(lines, "esc to int", bottom + 1, #lines, 1) then return "interrupt hint in the footer" end
+  local status = lines[find(lines, "^%S", top - 1, 1, -1) or 0]
+  for _, glyph in ipairs(SPINNER) do
+    if starts(status, glyph) and has(status, "…") and not status:find(" for %d") then
+      return "spinner line"
+    end
+  end
+  -- While an answer streams, a draft leaves no other sign.
+  local sign = screen:spans(top + 1)[1]
+  if sign and starts(sign.text, "❯") and (sign.fg or sign.dim) then
+    return "greyed prompt sign"
+  end
+end
+
+---The rows from `first` to `last` without their gutter, and whether they are one plain row.
+---@param lines string[]
+---@param first integer
+---@param last integer
+---@param separator string
+---@return string, boolean
+local function subject(lines, first, last, separator)
+  local rows = {}
+  for row = first, last do
+    rows[#rows + 1] = lines[row]:match("^ │ ?(.*)") or lines[row]:sub(2)
+  end
+  -- Text that wraps or has several lines always gets the gutter.
+  local plain = #rows == 1 and not starts(lines[first], " │") and not has(rows[1], "…")
+  return table.concat(rows, separator), plain
+end
+
+---@param lines string[]
+---@param last integer the row of the dialog's hints
+---@param answerable boolean
+---@return bridge.Classified
+local function dialog(lines, last, answerable)
+  local top = find(lines, RULE, last, 1, -1) or find(lines, "^▔▔▔", last, 1, -1)
+  local prompt = screens.prompt(lines, top or 1, last)
+  local title = lines[(top or 0) + 1]:match("^ *(.*)")
+  local close = find(lines, DASHES, last, top or 1, -1)
+  if
+    not close and (title:find("^Trust this folder") or has(prompt.text, "I trust this folder"))
+  then
+    prompt.kind = "trust"
+    return { state = "starting", rule = "trust dialog", prompt = prompt }
+  elseif title:find("^Make auto mode your default") then
+    return { state = "starting", rule = "start-up offer", prompt = prompt }
+  end
+  local ask = find(lines, "^ Do you want to", last, close or top or 1, -1)
+  if not ask then return { state = "asking", rule = "menu or question", prompt = prompt } end
+
+  local open = close and find(lines, DASHES, close - 1, top or 1, -1)
+  if open and close and starts(title, "Bash command") then
+    prompt.kind, prompt.command, prompt.whole = "command", subject(lines, open + 1, close - 1, "\n")
+    prompt.whole = prompt.whole and top ~= nil
+  elseif open and top and EDITS[title:match("^%a+ file") or ""] then
+    local path_end = screens.last(lines, open - 1)
+    prompt.kind, prompt.path, prompt.whole = "edit", subject(lines, top + 2, path_end, "")
+  end
+  if answerable then
+    prompt.no = { "Escape" }
+    -- Tab turns the chosen option into a text field, which would take the digit.
+    local plain = find(lines, "^ ❯ 1%. Yes$", ask, last, 1)
+    prompt.yes = plain and { "1" }
+  end
+  return { state = "asking", rule = "permission dialog", prompt = prompt }
+end
+
+---@param screen bridge.Screen
+---@return bridge.Classified
+local function classify(screen)
+  local lines = screen.lines
+  local text, top, bottom = composer(screen)
+  if text then
+    local above = screens.last(lines, top - 1)
+    local note = find(lines, "^ +Send or clear your", above, above - 2, -1)
+    if not note then
+      if starts(lines[top + 1], SIGN .. "Message @") and text == "" then
+        return { state = "unknown", rule = "the composer belongs to a subagent" }
+      end
+      return screens.composing(text, working(screen, top, bottom))
+    end
+    local asking = dialog(lines, note, false)
+    asking.composer = text
+    return asking
+  end
+  local last = screens.last(lines)
+  local hints = screens.join(lines, last - 1, last, " "):gsub(" +", " ")
+  if not hints:find("[Ee]sc to [cd]") then return screens.unrecognised(screen) end
+  return dialog(lines, last, true)
+end
+
+---A paste of four lines or 801 characters reaches the model as quoted material, not as a request.
+---@param header string
+---@param text string
+---@return string[]
+local function pieces(header, text)
+  local list, at = {}, 1
+  text = header .. text
+  while at <= #text do
+    local piece = text:sub(at, at + 799)
+    if at + 800 <= #text then piece = piece:match("^(.+)[^\128-\191]") or piece end
+    piece = piece:match("^[^\n]*\n[^\n]*\n") or piece
+    list[#list + 1], at = piece, at + #piece
+  end
+  return list
+end
+
+---@type bridge.Profile
+return {
+  matches = function(process)
+    local name, path = screens.program(process)
+    return name == "claude" or has(path, "/claude/versions/") or has(path, "/claude-code/cli.js")
+  end,
+  classify = classify,
+  submit = {
+    key = "Enter",
+    queue_key = "Enter",
+    placeholder = "%[Pasted text #%d+[^%]]*%]",
+    pieces = pieces,
+    dialog_delay = 0.15,
+  },
+}

@@ -1,0 +1,114 @@
+-- Codex CLI. The cursor shows only while the composer takes keys.
+local screens = require("lib.screens")
+local starts, has, find = screens.starts, screens.has, screens.find
+
+local RULE, SIGN = "^───", "›"
+
+---The text between the two rules that surround the cursor, and their rows.
+---@param screen bridge.Screen
+---@return string?, integer, integer
+local function composer(screen)
+  local lines, at = screen.lines, screen.cursor_y + 1
+  local top, bottom = find(lines, RULE, at, 1, -1), find(lines, RULE, at, #lines, 1)
+  if not (screen.cursor_visible and top and bottom) or top == bottom then return nil, 0, 0 end
+  local first = lines[top + 1]
+  if not starts(first, SIGN) and not starts(first, "!") then return nil, 0, 0 end
+  -- Shell mode is as much in the way as a draft, so its sign stays.
+  local rows = { starts(first, SIGN) and first:sub(#SIGN + 2) or first }
+  for row = top + 2, bottom - 1 do
+    if lines[row]:find("^%S") then return nil, 0, 0 end
+    rows[#rows + 1] = lines[row]:sub(3)
+  end
+  for i, row in ipairs(rows) do -- arrows in the margin mark a draft that scrolls
+    rows[i] = row:match("^(.-) +↑$") or row:match("^(.-) +↓$") or row
+  end
+  for _, span in ipairs(screen:spans(top + 1)) do
+    if span.dim and span.text:find("%w") and screen.cursor_x == 2 and #rows == 1 then
+      rows = {} -- a placeholder
+    end
+  end
+  return screens.draft(rows, screen.cursor_x - 2), top, bottom
+end
+
+---@param screen bridge.Screen
+---@param top integer
+---@param footer string
+---@return string?
+local function working(screen, top, footer)
+  if screen.title:find("^\226[\160-\163]") then return "spinner in the title" end
+  if has(footer, "to interrupt") or has(footer, "to queue") then return "hint in the footer" end
+  for row = top - 1, 1, -1 do
+    if has(screen.lines[row], "s • esc") then
+      for _, span in ipairs(screen:spans(row)) do -- an answer that quotes the line is not dim
+        if span.dim and has(span.text, "s • ") then return "status line" end
+      end
+    end
+  end
+end
+
+---Fills in what a permission dialog asks for. Codex drops tabs and control characters from what
+---it shows, so the screen never proves a command or a path whole.
+---@param prompt bridge.Prompt
+---@param lines string[]
+---@param options integer the row of the first option
+local function read_request(prompt, lines, options)
+  local first, last = prompt.first_row, screens.last(lines, options - 1)
+  local title = screens.join(lines, first, first + 1, " "):gsub(" +", " ")
+  if has(title, "run the following command") then
+    local row = find(lines, "^  %$ ", first, last, 1)
+    prompt.kind = "command"
+    prompt.command = row and screens.join(lines, row, last):sub(5):gsub("\n  ", "\n")
+  elseif has(title, "make the following edits") then
+    prompt.kind, prompt.paths = "edit", {}
+    for row = find(lines, "^  Destination:", first, last, 1) or options, last do
+      local path, count = lines[row]:match("^  Destination: ?(.*)"), #prompt.paths
+      prompt.paths[path and count + 1 or count] = path or prompt.paths[count] .. lines[row]:sub(3)
+    end
+    prompt.path = #prompt.paths == 1 and prompt.paths[1] or nil
+  end
+end
+
+---@param screen bridge.Screen
+---@return bridge.Classified?
+local function dialog(screen)
+  local lines = screen.lines
+  local last = screens.last(lines)
+  local chosen = find(lines, "^› %d+%. ", last, 1, -1)
+  if not chosen or not has(screens.join(lines, last - 1, last), "esc") then return end
+  local options = find(lines, "^%S* +1%. ", chosen, 1, -1) or chosen
+  -- A command may quote the title, so the topmost one below the transcript counts.
+  local floor = find(lines, "^%S", options - 1, 1, -1) or 0
+  local title = find(lines, "^  Would you like to", floor + 1, options, 1)
+  local prompt = screens.prompt(lines, title or floor + 1, last)
+  if has(lines[options], "1. Trust and continue") then
+    prompt.kind = "trust"
+    return { state = "starting", rule = "trust dialog", prompt = prompt }
+  elseif not title then
+    return { state = "asking", rule = "menu or question", prompt = prompt }
+  end
+  read_request(prompt, lines, options)
+  prompt.yes, prompt.no = lines[options]:find(" 1%. Yes, proceed %(y%)$") and { "y" }, { "Escape" }
+  return { state = "asking", rule = "permission dialog", prompt = prompt }
+end
+
+---@param screen bridge.Screen
+---@return bridge.Classified
+local function classify(screen)
+  local text, top, bottom = composer(screen)
+  if not text then return dialog(screen) or screens.unrecognised(screen) end
+  local footer = screens.join(screen.lines, bottom + 1, screens.last(screen.lines))
+  if screen.title:find("^%[ . %] Action Required") then
+    return { state = "unknown", rule = "a dialog is about to show", composer = text }
+  elseif footer == "  ? for shortcuts" then -- the trust dialog may still follow
+    return { state = "starting", rule = "composer without a session", composer = text }
+  end
+  return screens.composing(text, working(screen, top, footer))
+end
+
+---@type bridge.Profile
+return {
+  matches = function(process) return screens.program(process) == "codex" end,
+  classify = classify,
+  -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
+  submit = { key = "Enter", queue_key = "Tab", placeholder = "%[Pasted Content %d+ chars%]" },
+}

@@ -1,0 +1,48 @@
+---@meta
+
+---What one file in agents/ returns: all that the bridge knows of one program.
+---@class bridge.Profile
+---@field matches? fun(process: bridge.Process): boolean Is this foreground process the agent?
+---@field classify fun(screen: bridge.Screen): bridge.Classified A pure function of one screen.
+---@field submit bridge.Submit
+---@field turn? fun(pane: bridge.Pane, id: string, since: number): fun(): bridge.Turn? Follows the turn of the user message that holds `id`, which goes to one pane only and was sent after the Unix time `since`. Call the result again and again, also while the screen is still: it gives nil until the message is stored, and reads only what is new.
+---@field pending? fun(pane: bridge.Pane): bridge.Call[] The tool calls that are stored but not finished. It may hold those of other agents of this kind in the same folder.
+
+---@alias bridge.State "idle"|"draft"|"working"|"asking"|"starting"|"shell"|"dead"|"unknown"
+
+---@class bridge.Classified
+---@field state bridge.State
+---@field rule string The rule that decided, in a few words.
+---@field composer? string The input box's visible rows: "" when it is empty, nil when there is none. A working agent may have a draft.
+---@field prompt? bridge.Prompt The dialog, when `asking`, and for start-up dialogs.
+
+---@class bridge.Prompt
+---@field kind "command"|"edit"|"trust"|"confirm"|"other"
+---@field text string The dialog's text.
+---@field command? string As shown: a newline may be a wrap, and parts may be hidden.
+---@field path? string As shown, when the dialog is about one file.
+---@field paths? string[] As shown, where one dialog can cover several files.
+---@field whole boolean The screen proves that `command` or `path` is exact and complete.
+---@field first_row integer The dialog's rows, which do not animate.
+---@field last_row integer
+---@field yes? string[] The keys that mean "yes, once" on this very screen, if any is safe.
+---@field no? string[] The keys that refuse.
+
+---@class bridge.Submit
+---@field key string Submits the composer.
+---@field queue_key? string Submits without disturbing work in flight. It also serves for plain text when the agent is idle.
+---@field settle? fun(bytes: integer): number Seconds needed between a paste showing and the key.
+---@field placeholder? string A Lua pattern for the marker of a collapsed paste.
+---@field pieces? fun(header: string, text: string): string[] Splits `header .. text` into the pastes that reach the model as the user's own words.
+---@field dialog_delay? number Seconds in which a new dialog ignores keys.
+
+---@class bridge.Turn
+---@field status "working"|"done"|"interrupted"|"error"
+---@field text? string The whole final answer as written, or the error.
+
+---@class bridge.Call
+---@field kind "command"|"edit"
+---@field command? string
+---@field path? string Absolute. Absent when the call changes several files.
+---@field paths? string[] Every file that an edit changes.
+---@field cwd? string Where it runs, which dialogs do not show.
