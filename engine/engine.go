@@ -1,0 +1,165 @@
+// Package engine hosts Lua: it loads scripts, runs their tasks, reads command
+// declarations and reports errors. It knows nothing of tmux.
+package engine
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/lua51"
+)
+
+// Options is what a front end gives an Engine.
+type Options struct {
+	Library        *Library
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// OnWait, if set, is told when a long wait starts. Its result is called at the end.
+	OnWait func(what string) (done func())
+}
+
+// An Engine is one Lua state. Each task is a goroutine, and only the one that
+// holds the interpreter lock touches Lua or any field here.
+type Engine struct {
+	Options
+	L *lua.LState
+
+	lock     fifoLock
+	scope    context.Context // of tasks that outlive the one that starts them
+	stop     context.CancelCauseFunc
+	tasks    map[*Task]bool
+	parked   int
+	drained  chan struct{} // closed when the last task ends
+	deferred []lua.LValue
+	errors   *lua.LTable // the metatable of error values
+}
+
+// cleanUpTime bounds each function that runs after cancellation.
+const cleanUpTime = 10 * time.Second
+
+// New returns an Engine with the standard library loaded.
+func New(options Options) *Engine {
+	e := &Engine{Options: options, tasks: map[*Task]bool{}}
+	e.L = lua51.NewState(lua51.Host{
+		Stdin: options.Stdin, Stdout: output{&e.Stdout}, Stderr: options.Stderr,
+		Block: Block, Raise: Raise, Find: options.Library.module,
+		Exit: func(L *lua.LState, code int) {
+			e.stop(Exit(code))
+			TaskOf(L).cancel(Exit(code))
+			Raise(L, Exit(code))
+		},
+	})
+	return e
+}
+
+// output writes to whatever Stdout is at the time.
+type output struct{ to *io.Writer }
+
+func (o output) Write(p []byte) (int, error) { return (*o.to).Write(p) }
+
+// errFinished cancels the tasks that are left when the main one returns.
+var errFinished = Fail("cancelled", "the workflow has ended")
+
+// Run runs main as the first task. When it ends, other tasks are cancelled and the
+// deferred functions run. The error is an Exit, an *Error, or the cause of ctx.
+func (e *Engine) Run(ctx context.Context, main func(L *lua.LState)) error {
+	e.lock.acquire()
+	defer e.lock.release()
+	err := e.runToEnd(ctx, e.L.NewFunction(func(L *lua.LState) int {
+		main(L)
+		return 0
+	}))
+	for len(e.deferred) > 0 {
+		last := e.deferred[len(e.deferred)-1]
+		e.deferred = e.deferred[:len(e.deferred)-1]
+		cleanUp, cancel := cleanUpContext(ctx)
+		if failure := e.runToEnd(cleanUp, last); err == nil || errors.Is(err, Exit(0)) && failure != nil {
+			err = failure
+		} else if failure != nil {
+			e.Report(failure, true)
+		}
+		cancel()
+	}
+	return err
+}
+
+// runToEnd runs fn and the tasks that it starts, and returns the first failure.
+func (e *Engine) runToEnd(ctx context.Context, fn lua.LValue) error {
+	e.scope, e.stop = context.WithCancelCause(ctx)
+	e.drained = make(chan struct{})
+	e.start(e.scope, fn, nil).onEnd = func(t *Task) {
+		if t.err != nil {
+			e.stop(e.describe(t.err))
+		}
+		e.stop(errFinished)
+	}
+	e.lock.release()
+	<-e.drained
+	e.lock.acquire()
+	if cause := context.Cause(e.scope); cause != errFinished { //nolint:errorlint // This very value.
+		return cause
+	}
+	return nil
+}
+
+func cleanUpContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(context.WithoutCancel(ctx), cleanUpTime,
+		Fail("timeout", "a clean-up function ran for more than %s", cleanUpTime))
+}
+
+// Defer has fn run when the workflow ends, before those deferred earlier.
+func (e *Engine) Defer(fn lua.LValue) { e.deferred = append(e.deferred, fn) }
+
+// Ensure calls fn, and then cleanUp, even if fn fails or the task is cancelled.
+func Ensure(L *lua.LState, fn, cleanUp lua.LValue) []lua.LValue {
+	results, err := lua51.Call(L, L.Context(), fn)
+	ctx, cancel := cleanUpContext(L.Context())
+	defer cancel()
+	if _, failure := lua51.Call(L, ctx, cleanUp); err == nil {
+		err = failure
+	}
+	if err != nil {
+		Raise(L, err)
+	}
+	return results
+}
+
+// Call calls fn under ctx and raises what it raises.
+func Call(L *lua.LState, ctx context.Context, fn lua.LValue, args ...lua.LValue) []lua.LValue {
+	results, err := lua51.Call(L, ctx, fn, args...)
+	if err != nil {
+		Raise(L, err)
+	}
+	return results
+}
+
+// First returns the first of some results, or nil.
+func First(results []lua.LValue) lua.LValue {
+	if len(results) == 0 {
+		return lua.LNil
+	}
+	return results[0]
+}
+
+// Waiting tells the front end what the script waits for, until the result is called.
+func (e *Engine) Waiting(what string) (done func()) {
+	if e.OnWait == nil {
+		return func() {}
+	}
+	return e.OnWait(what)
+}
+
+// callBriefly returns the text that fn makes of value, or fallback. It serves an
+// error's __tostring after its task has ended, so fn cannot block.
+func (e *Engine) callBriefly(fn, value lua.LValue, fallback string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if results, err := lua51.Call(e.L, ctx, fn, value); err == nil && lua.LVCanConvToString(First(results)) {
+		return lua.LVAsString(results[0])
+	}
+	return fallback
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/lua51"
+)
+
+// An Error is a failure with what a user needs to act on it. In Lua it is a table
+// with the same fields, in lower case.
+type Error struct {
+	Kind    string // empty for an error that Lua itself raised
+	Message string
+	Detail  string // lines that show the situation
+	Hint    string // the next step
+	Stack   []lua51.Frame
+
+	cause error
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Unwrap returns the Go error that was raised, if any.
+func (e *Error) Unwrap() error { return e.cause }
+
+// Fail returns an Error.
+func Fail(kind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint sets the hint, unless it is empty.
+func (e *Error) WithHint(hint string) *Error {
+	if hint != "" {
+		e.Hint = hint
+	}
+	return e
+}
+
+// Exit is how a script ends with a chosen status.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// Raise raises err in Lua.
+func Raise(L *lua.LState, err error) {
+	if raised, ok := errors.AsType[*lua51.Error](err); ok {
+		lua51.Rethrow(L, raised)
+	}
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		failure = &Error{Kind: "system", Message: err.Error(), cause: err}
+	}
+	lua51.Rethrow(L, &lua51.Error{Value: TaskOf(L).engine.errorValue(failure)})
+}
+
+func (e *Engine) errorValue(err *Error) *lua.LTable {
+	L := e.L
+	if e.errors == nil {
+		text := func(v lua.LValue) string { return e.describe(&lua51.Error{Value: v}).Message }
+		e.errors = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+			"__tostring": func(L *lua.LState) int {
+				L.Push(lua.LString(text(L.Get(1))))
+				return 1
+			},
+			"__concat": func(L *lua.LState) int {
+				L.Push(lua.LString(text(L.Get(1)) + text(L.Get(2))))
+				return 1
+			},
+		})
+	}
+	value := L.CreateTable(0, 4)
+	value.Metatable = e.errors
+	for key, text := range map[string]string{"kind": err.Kind, "message": err.Message, "detail": err.Detail, "hint": err.Hint} {
+		if text != "" || key == "message" {
+			value.RawSetString(key, lua.LString(text))
+		}
+	}
+	if err.cause != nil {
+		value.RawSetString("cause", &lua.LUserData{Value: err.cause, Metatable: lua.LNil})
+	}
+	return value
+}
+
+// describe turns whatever a script raised into an Error.
+func (e *Engine) describe(err error) *Error {
+	raised, ok := errors.AsType[*lua51.Error](err)
+	if !ok {
+		if failure, ok := errors.AsType[*Error](err); ok {
+			return failure
+		}
+		return &Error{Kind: "system", Message: err.Error(), cause: err}
+	}
+	failure := &Error{Message: raised.Error(), Stack: raised.Stack}
+	table, ok := raised.Value.(*lua.LTable)
+	if !ok {
+		return failure
+	}
+	field := func(key string) string { return lua.LVAsString(table.RawGetString(key)) }
+	failure.Kind, failure.Detail, failure.Hint = field("kind"), field("detail"), field("hint")
+	if cause, ok := table.RawGetString("cause").(*lua.LUserData); ok {
+		failure.cause, _ = cause.Value.(error)
+	}
+	if show := e.L.GetMetaField(table, "__tostring"); show != lua.LNil && table.Metatable != e.errors {
+		failure.Message = e.callBriefly(show, table, failure.Message)
+	} else if table.RawGetString("message") != lua.LNil {
+		failure.Message = field("message")
+	}
+	return failure
+}
+
+// Suggest returns a hint that names the known word nearest to a misspelt one, or "".
+func Suggest(word string, known []string) string {
+	if len(word) > 256 {
+		return ""
+	}
+	word = strings.ToLower(word)
+	best, least := "", len(word)/3+2
+	for _, candidate := range known {
+		lower := strings.ToLower(candidate)
+		distance := levenshtein.ComputeDistance(word, lower)
+		if len(word) > 2 && len(lower) > 2 && (strings.HasPrefix(lower, word) || strings.HasPrefix(word, lower)) {
+			distance = min(distance, 2)
+		}
+		if distance < min(least, len(lower)) || distance == least && best != "" && candidate < best {
+			best, least = candidate, distance
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return "did you mean '" + best + "'?"
+}

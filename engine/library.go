@@ -1,0 +1,141 @@
+package engine
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/lua51"
+)
+
+// A Library finds scripts. One Library may serve many Engines at once.
+type Library struct {
+	Bundled fs.FS
+	Config  string // a folder whose files add to the bundled ones, or replace them
+	Beside  string // a workflow's own folder, which require searches last
+
+	compiled sync.Map // bundled path → *lua.FunctionProto
+	sources  sync.Map // a user's chunk name → source, for error reports
+}
+
+const bundledPrefix = "bundled:"
+
+func isBundled(chunk string) bool { return strings.HasPrefix(chunk, bundledPrefix) }
+
+// MaxInput is the most bytes that a script or a text may have.
+const MaxInput = 16 << 20
+
+// ReadLimited reads all of r, which what names in an error, up to MaxInput.
+func ReadLimited(r io.Reader, what string) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxInput+1))
+	if len(data) > MaxInput {
+		return nil, Fail("invalid", "%s is over the limit of %d MiB", what, MaxInput>>20)
+	}
+	return data, err
+}
+
+// ReadFile is ReadLimited for a file.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // Only read.
+	return ReadLimited(file, path)
+}
+
+// Compile compiles a user's chunk, and keeps its source for error reports.
+func (l *Library) Compile(source []byte, name string) (*lua.FunctionProto, error) {
+	l.sources.Store(name, source)
+	return lua51.Compile(source, name)
+}
+
+func (l *Library) line(frame lua51.Frame) string {
+	stored, _ := l.sources.Load(frame.Source)
+	source, ok := stored.([]byte)
+	if info, err := os.Stat(frame.Source); !ok && err == nil && info.Mode().IsRegular() {
+		source, _ = ReadFile(frame.Source)
+	}
+	lines := strings.Split(strings.TrimPrefix(string(source), "\ufeff"), "\n")
+	if frame.Line < 1 || frame.Line > len(lines) || strings.Contains(lines[frame.Line-1], "\x00") {
+		return ""
+	}
+	line := []rune(strings.TrimSpace(lines[frame.Line-1]))
+	return string(line[:min(len(line), 200)])
+}
+
+// inFolder compiles a user's file, or returns nil if there is none.
+func (l *Library) inFolder(folder, path string) (*lua.FunctionProto, error) {
+	if folder == "" {
+		return nil, nil
+	}
+	path = filepath.Join(folder, path)
+	source, err := ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return l.Compile(source, path)
+}
+
+// Script compiles the user's or else the bundled script at a path such as
+// "commands/read.lua". It returns nil if there is none.
+func (l *Library) Script(path string) (*lua.FunctionProto, error) {
+	if !fs.ValidPath(path) {
+		return nil, nil
+	}
+	if proto, err := l.inFolder(l.Config, path); proto != nil || err != nil {
+		return proto, err
+	}
+	if proto, ok := l.compiled.Load(path); ok {
+		return proto.(*lua.FunctionProto), nil
+	}
+	source, err := fs.ReadFile(l.Bundled, path)
+	if err != nil {
+		return nil, nil //nolint:nilerr // There is no such script.
+	}
+	proto, err := lua51.Compile(source, bundledPrefix+path)
+	if err == nil {
+		l.compiled.Store(path, proto)
+	}
+	return proto, err
+}
+
+// module serves require: "agents.x" is agents/x.lua, and any other name is in lib/.
+func (l *Library) module(name string) (*lua.FunctionProto, error) {
+	path := strings.ReplaceAll(name, ".", "/") + ".lua"
+	script := "lib/" + path
+	if strings.HasPrefix(path, "agents/") {
+		script = path
+	}
+	if proto, err := l.Script(script); proto != nil || err != nil {
+		return proto, err
+	}
+	return l.inFolder(l.Beside, path)
+}
+
+// Names lists the scripts in a folder such as "commands", the user's included.
+func (l *Library) Names(folder string) []string {
+	entries, _ := fs.ReadDir(l.Bundled, folder)
+	if l.Config != "" {
+		own, _ := os.ReadDir(filepath.Join(l.Config, folder))
+		entries = append(entries, own...)
+	}
+	var names []string
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), ".lua"); ok && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, "_test") {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/lua51"
+)
+
+// A Task is a Lua function that runs alongside others.
+type Task struct {
+	// Blocks counts the times that the task has let others run.
+	Blocks int
+
+	engine  *Engine
+	cancel  context.CancelCauseFunc
+	onEnd   func(*Task) // whoever sets this answers for the task's failure
+	waiters Waiters
+	parking *parking
+	ended   bool
+	results []lua.LValue
+	err     error
+}
+
+type taskKey struct{}
+
+// TaskOf returns the task that L runs in.
+func TaskOf(L *lua.LState) *Task { return L.Context().Value(taskKey{}).(*Task) }
+
+// maxTasks is far above what a workflow needs, and stops one that spawns without end.
+const maxTasks = 100_000
+
+func (e *Engine) start(parent context.Context, fn lua.LValue, args []lua.LValue) *Task {
+	t := &Task{engine: e}
+	ctx, cancel := context.WithCancelCause(context.WithValue(parent, taskKey{}, t))
+	t.cancel, e.tasks[t] = cancel, true
+	turn := e.lock.enqueue()
+	go func() {
+		<-turn
+		defer e.lock.release()
+		e.L.G.CurrentThread = e.L
+		t.results, t.err = lua51.Call(e.L, ctx, fn, args...)
+		cancelled := ctx.Err() != nil
+		if cancelled && t.err != nil {
+			t.err = e.interruption(ctx, t.err)
+		}
+		cancel(nil)
+		t.end(cancelled)
+	}()
+	return t
+}
+
+func (t *Task) end(cancelled bool) {
+	e := t.engine
+	t.ended = true
+	delete(e.tasks, t)
+	if t.onEnd != nil {
+		t.onEnd(t)
+	} else if awaited := t.waiters.WakeAll(); t.err != nil && !awaited && !cancelled {
+		e.stop(e.describe(t.err))
+	}
+	if len(e.tasks) == 0 {
+		close(e.drained)
+	} else {
+		e.checkDeadlock()
+	}
+}
+
+// Spawn starts a task that runs until it returns, is cancelled or the workflow ends.
+// If it fails while nobody waits for it, so does the workflow.
+func Spawn(L *lua.LState, fn lua.LValue, args ...lua.LValue) *Task {
+	e := TaskOf(L).engine
+	e.checkRoom(L)
+	return e.start(e.scope, fn, args)
+}
+
+func (e *Engine) checkRoom(L *lua.LState) {
+	if len(e.tasks) >= maxTasks {
+		Raise(L, Fail("limit", "more than %d tasks at once", maxTasks).WithHint("bridge.map takes a limit"))
+	}
+}
+
+// Wait returns the task's results when it ends, or raises its error.
+func (t *Task) Wait(L *lua.LState) []lua.LValue {
+	for !t.ended {
+		t.waiters.Park(L, "a task")
+	}
+	if t.err != nil {
+		Raise(L, t.err)
+	}
+	return t.results
+}
+
+// Cancel makes the task stop at its next instruction.
+func (t *Task) Cancel() { t.cancel(Fail("cancelled", "the task was cancelled")) }
+
+// Ended reports whether the task has returned or failed.
+func (t *Task) Ended() bool { return t.ended }
+
+// Block runs wait without the interpreter lock, so that other tasks go on. wait must
+// not touch Lua, and must return when ctx ends. Block raises if the task is cancelled.
+func Block(L *lua.LState, wait func(ctx context.Context)) {
+	if err := Try(L, func(ctx context.Context) error {
+		wait(ctx)
+		return context.Cause(ctx)
+	}); err != nil {
+		Raise(L, err)
+	}
+}
+
+// Try is Block for work that can fail. It raises nothing.
+func Try(L *lua.LState, work func(ctx context.Context) error) error {
+	t, thread := TaskOf(L), L.G.CurrentThread
+	t.Blocks++
+	t.engine.lock.release()
+	defer func() {
+		t.engine.lock.acquire()
+		L.G.CurrentThread = thread
+	}()
+	return work(L.Context())
+}
+
+// Do is Try, and raises the error.
+func Do(L *lua.LState, work func(ctx context.Context) error) {
+	if err := Try(L, work); err != nil {
+		Raise(L, err)
+	}
+}
+
+// Sleep lets other tasks run for a while.
+func Sleep(L *lua.LState, d time.Duration) {
+	Block(L, func(ctx context.Context) {
+		timer := time.NewTimer(d)
+		defer timer.Stop()
+		select {
+		case <-timer.C:
+		case <-ctx.Done():
+		}
+	})
+}
+
+// Timeout calls fn, and stops it with an error of kind "timeout" after d.
+func Timeout(L *lua.LState, d time.Duration, fn lua.LValue) []lua.LValue {
+	ctx, cancel := WithTimeout(L.Context(), d)
+	defer cancel()
+	results, err := lua51.Call(L, ctx, fn)
+	if err != nil && ctx.Err() != nil {
+		err = TaskOf(L).engine.interruption(ctx, err)
+	}
+	if err != nil {
+		Raise(L, err)
+	}
+	return results
+}
+
+// WithTimeout returns a context whose cause, after d, is an Error of kind "timeout".
+func WithTimeout(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, d, Fail("timeout", "timed out after %s", d))
+}
+
+// interruption returns why ctx ended, at the place where err stopped the code. A
+// wait has already said that, and what it was waiting for.
+func (e *Engine) interruption(ctx context.Context, err error) error {
+	stopped := e.describe(err)
+	cause, ok := errors.AsType[*Error](context.Cause(ctx))
+	if !ok {
+		return context.Cause(ctx)
+	} else if stopped.Kind == cause.Kind {
+		return err
+	}
+	return &lua51.Error{Value: e.errorValue(cause), Stack: stopped.Stack}
+}
