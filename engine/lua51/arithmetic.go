@@ -20,8 +20,8 @@ func stringArithmetic(L *lua.LState) *lua.LTable {
 	})
 }
 
-// arithmetic repairs an operator. % becomes a call of modulo: gopher-lua's own gives -0 for
-// -4 % 2 and almost 0.1 for 1 % 0.1.
+// arithmetic repairs an operator. % becomes a call of modulo: gopher-lua's own gives almost 0.1
+// for 1 % 0.1.
 func (r *repairer) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
 	names := r.name(e.Lhs) + "\n" + r.name(e.Rhs)
 	e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
@@ -55,8 +55,7 @@ func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction
 func arithmeticOperand(L *lua.LState, n int) float64 {
 	number, ok := asNumber(L.Get(n))
 	if !ok {
-		caller, _ := activationAt(L, 1)
-		L.RaiseError("%s", attempt("perform arithmetic on", caller.operand(n-1), L.Get(n).Type().String()))
+		operandError(L, "perform arithmetic on", n)
 	}
 	return number
 }

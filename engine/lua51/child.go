@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -82,13 +83,13 @@ func (in *interpreter) await(L *lua.LState, done <-chan struct{}, c *child) {
 	if c != nil {
 		arrived = c.arrived
 	}
-	finished := false
+	returned := false
 	defer func() {
-		if !finished && c != nil {
+		if !returned && c != nil {
 			c.kill() // Block may raise before or after it runs the wait
 		}
 	}()
-	for !finished {
+	for finished := false; !finished; {
 		in.Block(L, func(ctx context.Context) {
 			select {
 			case <-done:
@@ -104,6 +105,7 @@ func (in *interpreter) await(L *lua.LState, done <-chan struct{}, c *child) {
 			in.passOn(L, c)
 		}
 	}
+	returned = true
 }
 
 func (in *interpreter) passOn(L *lua.LState, c *child) {
@@ -150,5 +152,35 @@ func (in *interpreter) popen(L *lua.LState) int {
 		_ = ours.Close()
 		return outcome(L, err, command)
 	}
-	return push(L, in.handle(&file{os: ours, source: ours, child: c}))
+	f := &file{os: ours, source: ours, child: c}
+	in.pipes = append(slices.DeleteFunc(in.pipes, func(f *file) bool { return f.child.hasExited() }), f)
+	return push(L, in.handle(f))
+}
+
+func (c *child) hasExited() bool {
+	select {
+	case <-c.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+// Close ends what the script left running. It closes the pipes of io.popen, gives their commands
+// a moment to finish, and ends those that do not.
+func Close(L *lua.LState) {
+	in := interpreterOf(L)
+	var all sync.WaitGroup
+	for _, f := range in.pipes {
+		_ = f.os.Close() // the script may have closed it
+		all.Go(func() {
+			select {
+			case <-f.child.exited:
+			case <-time.After(killGrace):
+				f.child.kill()
+			}
+		})
+	}
+	all.Wait()
+	in.pipes = nil
 }

@@ -47,8 +47,6 @@ func reword(a activation, message string) string {
 	switch message {
 	case "attempt to call a non-function object":
 		return attempt("call", a.operand(0), a.kindIn(argA))
-	case "__len undefined":
-		return attempt("get length of", a.operand(0), a.kindIn(argB))
 	case "__unm undefined":
 		return attempt("perform arithmetic on", a.operand(0), a.kindIn(argB))
 	case "registry overflow":
@@ -62,6 +60,12 @@ func attempt(verb, operand, kind string) string {
 		return "attempt to " + verb + " a " + kind + " value"
 	}
 	return "attempt to " + verb + " " + operand + " (a " + kind + " value)"
+}
+
+// operandError blames argument n of a Go function that stands in for an operator.
+func operandError(L *lua.LState, verb string, n int) {
+	caller, _ := activationAt(L, 1)
+	L.RaiseError("%s", attempt(verb, caller.operand(n-1), L.Get(n).Type().String()))
 }
 
 func opcode(instruction uint32) int { return int(instruction >> 26) }

@@ -180,8 +180,7 @@ func (r *repairer) expr(expr ast.Expr) ast.Expr {
 		r.tag(e, r.name(e.Expr))
 		e.Expr = r.expr(e.Expr)
 	case *ast.UnaryLenOpExpr:
-		r.tag(e, r.name(e.Expr))
-		e.Expr = r.expr(e.Expr)
+		return r.length(e)
 	case *ast.UnaryNotOpExpr:
 		e.Expr = r.expr(e.Expr)
 	case *ast.FunctionExpr:
@@ -203,6 +202,8 @@ func helperNamed(name string) lua.LGFunction {
 		return concatenate
 	case "modulo":
 		return arithmetic("__mod", modulo)
+	case "length":
+		return lengthOperator
 	case "append":
 		return appendValues
 	default:

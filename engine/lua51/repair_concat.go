@@ -45,8 +45,7 @@ func concatenate(L *lua.LState) int {
 			if !lua.LVCanConvToString(left) {
 				top--
 			}
-			caller, _ := activationAt(L, 1)
-			L.RaiseError("%s", attempt("concatenate", caller.operand(top-1), L.Get(top).Type().String()))
+			operandError(L, "concatenate", top)
 		}
 		L.Insert(method, top-1)
 		L.Call(2, 1)

@@ -65,10 +65,11 @@ func (r *repairer) numericFor(s *ast.NumberForStmt) {
 		if *bound == nil {
 			continue
 		}
-		switch *bound = r.expr(*bound); (*bound).(type) {
+		switch (*bound).(type) {
 		case *ast.NumberExpr, *ast.ArithmeticOpExpr, *ast.UnaryLenOpExpr, *ast.UnaryMinusOpExpr:
+			*bound = r.expr(*bound)
 		default:
-			*bound = r.helper("bound", *bound, single(*bound))
+			*bound = r.helper("bound", *bound, single(r.expr(*bound)))
 		}
 	}
 	s.Stmts = r.loopBody(s, []string{s.Name}, s.Stmts, nil)

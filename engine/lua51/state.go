@@ -33,9 +33,9 @@ type Host struct {
 const (
 	maxCallDepth = 2000    // Lua calls on one thread; every thread pays a byte for each
 	maxNesting   = 200     // protected calls and coroutines inside each other, as in Lua 5.1
-	maxValues    = 1 << 20 // results of one call
+	maxValues    = 100_000 // results of one call
 	maxString    = 1 << 30 // bytes in a string that the library builds
-	registryStep = 1024    // values that a thread's stack grows by
+	registryStep = 256     // values that a thread's stack grows by
 )
 
 // interpreter is what the threads of one state share.
@@ -44,6 +44,7 @@ type interpreter struct {
 	links    map[*lua.LState]link // the threads that run on behalf of another
 	orphans  orphanage
 	fileType *lua.LTable
+	pipes    []*file // from io.popen, whose child may still run
 	stdin    *file
 }
 

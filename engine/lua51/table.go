@@ -10,7 +10,7 @@ import (
 func openTable(L *lua.LState) {
 	library(L, "table", functions{
 		"concat": tableConcat,
-		"getn":   func(L *lua.LState) int { return push(L, lua.LNumber(checkTable(L, 1).Len())) },
+		"getn":   func(L *lua.LState) int { return push(L, lua.LNumber(length(checkTable(L, 1)))) },
 		"insert": tableInsert,
 		"maxn":   tableMaxN,
 		"pack":   tablePack,
@@ -36,7 +36,7 @@ func item(table *lua.LTable, i int) lua.LValue {
 
 func next(L *lua.LState) int {
 	table, key := checkTable(L, 1), L.Get(2)
-	// From an index that table.remove has cut off, gopher-lua would skip the first other key.
+	// From an index that table.remove or # has cut off, gopher-lua would skip the first other key.
 	if n, ok := key.(lua.LNumber); ok && 1 <= n && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
 		if table.RawGetInt(int(n)) == lua.LNil && int(n) > table.Len() {
 			if key = lua.LNil; table.Len() > 0 {
@@ -62,7 +62,7 @@ func nextItem(L *lua.LState) int {
 // lastIndex is argument n, or else the table's length.
 func lastIndex(L *lua.LState, n int, table *lua.LTable) int {
 	if L.Get(n) == lua.LNil {
-		return table.Len()
+		return length(table)
 	}
 	return checkInt(L, n)
 }
@@ -112,7 +112,7 @@ func tableConcat(L *lua.LState) int {
 
 func tableInsert(L *lua.LState) int {
 	table := checkTable(L, 1)
-	end := table.Len() + 1
+	end := length(table) + 1
 	switch L.GetTop() {
 	case 2:
 		table.RawSetInt(end, L.Get(2))
@@ -134,7 +134,7 @@ func tableInsert(L *lua.LState) int {
 
 func tableRemove(L *lua.LState) int {
 	table := checkTable(L, 1)
-	last := table.Len()
+	last := length(table)
 	if at := optInt(L, 2, last); 1 <= at && at <= last {
 		return push(L, table.Remove(at))
 	}
