@@ -160,6 +160,7 @@ func (in *interpreter) yield(L *lua.LState) int {
 	co := in.links[L].coroutine
 	if co == nil {
 		L.RaiseError("attempt to yield across metamethod/C-call boundary")
+		return 0
 	}
 	co.values = valuesFrom(L, 1)
 	if !co.pause(struct{}{}) {
