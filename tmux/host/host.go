@@ -5,6 +5,7 @@ import "context"
 
 // A Host is the machine that a tmux server runs on.
 type Host interface {
+	Files
 	// Name is empty for this machine.
 	Name() string
 	// Command returns the local command line that runs argv on the host.
