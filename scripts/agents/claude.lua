@@ -1,5 +1,5 @@
 -- Claude Code. Its transcript is indented, so only its own frame reaches the first column.
-local screens = require("lib.screens")
+local screens = require("screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local RULE, DASHES = "^───", "^╌╌╌"
@@ -150,12 +150,105 @@ local function pieces(header, text)
   return list
 end
 
+---@param process bridge.Process
+---@return boolean
+local function matches(process)
+  local name, path = screens.program(process)
+  return name == "claude" or has(path, "/claude/versions/") or has(path, "/claude-code/cli.js")
+end
+
+---Its folder, and what it notes there about the process in this pane.
+---@param pane bridge.Pane
+---@return bridge.Launch?, string, fun(): table
+local function locate(pane)
+  local stored = require("stored")
+  local launch, process = stored.agent(pane, matches)
+  local folder = launch and stored.folder(launch, "CLAUDE_CONFIG_DIR", "/.claude") or ""
+  local note = process and ("%s/sessions/%d.json"):format(folder, process.pid) or ""
+  return launch, folder, function() return stored.decode(pane:read_file(note, 0, 65536)) end
+end
+
+---@param pane bridge.Pane
+---@param id string
+---@param since number
+---@return fun(): bridge.Turn?
+local function turn(pane, id, since)
+  local stored = require("stored")
+  local launch, folder, session = locate(pane)
+  local get = stored.get
+  local chain, answer, message, ended, background = nil, {}, nil, false, false
+
+  local function said(r)
+    local queued = get("string", r, "attachment", "type") == "queued_command"
+    local origin = get("string", queued and r.attachment or r, "origin", "kind") or "human"
+    if r.isSidechain or r.isMeta or r.isCompactSummary or origin ~= "human" then return end
+    if queued then return stored.text(r.attachment.prompt) end
+    local text = r.type == "user" and stored.text(get("table", r, "message") and r.message.content)
+    if text and text ~= "" and not text:sub(1, 30):find("^<[%a-]+%-std%a+>") then return text end
+  end
+  local function done() return { status = "done", text = table.concat(answer, "\n\n") } end
+
+  local function step(r)
+    if not r.uuid or r.isSidechain then return end
+    local text = chain and r.type == "user" and said(r)
+    if text and starts(text, "[Request interrupted") then return { status = "interrupted" } end
+    if text and ended then return done() end
+    -- Esc before the first token takes the message back, and the next one has another parent.
+    if text and chain and not chain[r.parentUuid or ""] then return { status = "interrupted" } end
+    chain = chain or {}
+    chain[r.uuid] = true
+    if r.type == "assistant" and get("table", r, "message") then
+      local part = stored.text(r.message.content)
+      if r.isApiErrorMessage then return { status = "error", text = part } end
+      if r.message.id ~= message then answer = {} end -- each block has a record of its own
+      answer[#answer + 1] = part ~= "" and part or nil
+      message, ended = r.message.id, r.message.stop_reason == "end_turn"
+    elseif r.subtype == "turn_duration" and message then
+      background = (get("number", r, "pendingBackgroundAgentCount") or 0) > 0
+      if not background then return done() end
+    end
+  end
+
+  return stored.follow(pane, id, since, launch and {
+    folder = folder .. "/projects",
+    files = "%.jsonl$",
+    said = said,
+    step = step,
+    resting = function(seconds)
+      if seconds < 2 or background or (session().status or "idle") ~= "idle" then return end
+      return ended and done() or { status = "interrupted" }
+    end,
+  })
+end
+
+---@param pane bridge.Pane
+---@return bridge.Call[]
+local function pending(pane)
+  local stored = require("stored")
+  local get = stored.get
+  local launch, folder, session = locate(pane)
+  local id = launch and get("string", session(), "sessionId")
+  if not launch or not id then return {} end
+  local function visit(r, open)
+    local cwd = get("string", r, "cwd")
+    for _, block in ipairs(cwd and get("table", r, "message", "content") or {}) do
+      local name, call = get("string", block, "name"), get("string", block, "id") or ""
+      local command = name == "Bash" and get("string", block, "input", "command")
+      local path = (name == "Write" or name == "Edit")
+        and get("string", block, "input", "file_path")
+      if command then open[call] = { kind = "command", command = command, cwd = cwd } end
+      if path then open[call] = stored.edit(cwd, { path }) end
+      open[get("string", block, "tool_use_id") or ""] = nil
+    end
+  end
+  return stored.pending(pane, launch, folder .. "/projects", { '"tool_use' }, function(path)
+    if has(path, "/" .. id) then return visit end -- the session's subagents too
+  end)
+end
+
 ---@type bridge.Profile
 return {
-  matches = function(process)
-    local name, path = screens.program(process)
-    return name == "claude" or has(path, "/claude/versions/") or has(path, "/claude-code/cli.js")
-  end,
+  matches = matches,
   classify = classify,
   submit = {
     key = "Enter",
@@ -164,4 +257,6 @@ return {
     pieces = pieces,
     dialog_delay = 0.15,
   },
+  turn = turn,
+  pending = pending,
 }

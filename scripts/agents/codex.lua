@@ -1,5 +1,5 @@
 -- Codex CLI. The cursor shows only while the composer takes keys.
-local screens = require("lib.screens")
+local screens = require("screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local RULE, SIGN = "^───", "›"
@@ -105,10 +105,92 @@ local function classify(screen)
   return screens.composing(text, working(screen, top, footer))
 end
 
+---@param process bridge.Process
+---@return boolean
+local function matches(process) return screens.program(process) == "codex" end
+
+---@param pane bridge.Pane
+---@param id string
+---@param since number
+---@return fun(): bridge.Turn?
+local function turn(pane, id, since)
+  local stored = require("stored")
+  local launch, get = stored.agent(pane, matches), stored.get
+  return stored.follow(pane, id, since, launch and {
+    folder = stored.folder(launch, "CODEX_HOME", "/.codex") .. "/sessions",
+    files = "%.jsonl$",
+    said = function(r)
+      local item = get("table", r, "payload", "item")
+      if item and item.type == "UserMessage" then return stored.text(item.content) end
+    end,
+    step = function(r)
+      local event = r.type == "event_msg" and get("string", r, "payload", "type")
+      if event == "turn_aborted" or event == "task_started" then
+        return { status = "interrupted" }
+      end
+      if event ~= "task_complete" then return end
+      local failure = get("string", r, "payload", "error", "message")
+      if failure then return { status = "error", text = failure } end
+      return { status = "done", text = get("string", r, "payload", "last_agent_message") or "" }
+    end,
+  })
+end
+
+---@param call table a stored tool call
+---@param cwd string
+---@return bridge.Call?
+local function read_call(call, cwd)
+  local stored = require("stored")
+  local args = stored.decode(call.arguments)
+  local command = stored.get("string", args, "cmd") or stored.get("string", args, "command")
+  local workdir = stored.get("string", args, "workdir")
+  cwd = workdir and stored.absolute(workdir, cwd) or cwd
+  local patch = call.name == "apply_patch" and stored.get("string", call, "input")
+  if patch or starts(command, "apply_patch <<") then return stored.patch(cwd, patch or command) end
+  -- With a shell of the model's choice, the command's text says nothing about what runs.
+  local shell = stored.get("string", args, "shell") or "sh"
+  if not (shell:find("^%l*sh$") or shell:find("^/bin/%l*sh$")) then return end
+  if command and (call.name == "exec_command" or call.name == "shell_command") then
+    return { kind = "command", command = command, cwd = cwd }
+  end
+end
+
+---@param pane bridge.Pane
+---@return bridge.Call[]
+local function pending(pane)
+  local stored = require("stored")
+  local launch, process = stored.agent(pane, matches)
+  if not (launch and process) then return {} end
+  local args = table.concat(process.argv, " ")
+  local anywhere = has(args, " -C") or has(args, " --cd") or has(args, " resume")
+  local folder = stored.folder(launch, "CODEX_HOME", "/.codex") .. "/sessions"
+  local words = { '"call_id"', '"turn_context"', '"turn_aborted"', '"task_started"' }
+  return stored.pending(pane, launch, folder, words, function(path)
+    local head = pane:read_file(path, 0, 262144)
+    local meta = stored.decode(head:sub(1, head:find("\n", 1, true)))
+    local cwd = stored.get("string", meta, "payload", "cwd")
+    if not cwd or cwd ~= pane.cwd and not anywhere then return end
+    return function(r, open)
+      local item = stored.get("table", r, "payload") or {}
+      if r.type == "turn_context" then cwd = stored.get("string", item, "cwd") or cwd end
+      if r.type == "response_item" and item.call_id then
+        open[item.call_id] = read_call(item, cwd)
+      end
+      if item.type == "turn_aborted" or item.type == "task_started" then
+        for call in pairs(open) do
+          open[call] = nil
+        end
+      end
+    end
+  end)
+end
+
 ---@type bridge.Profile
 return {
-  matches = function(process) return screens.program(process) == "codex" end,
+  matches = matches,
   classify = classify,
   -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
   submit = { key = "Enter", queue_key = "Tab", placeholder = "%[Pasted Content %d+ chars%]" },
+  turn = turn,
+  pending = pending,
 }

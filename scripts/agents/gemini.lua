@@ -1,5 +1,5 @@
 -- Gemini CLI. It parks the cursor below its frame while the pane has no focus.
-local screens = require("lib.screens")
+local screens = require("screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local PLACEHOLDER = "Type your message or @path/to/file"
@@ -94,12 +94,89 @@ local function classify(screen)
   return screens.composing(text, busy)
 end
 
+---@param process bridge.Process
+---@return boolean
+local function matches(process)
+  local name, path = screens.program(process)
+  return name == "gemini" or has(path, "/gemini-cli/dist/index.js")
+end
+
+---Texts that Gemini stores as the user's, though it wrote them itself.
+local OWN = { "<session_context>", "<state_snapshot>", "I ran the following shell", "System: " }
+
+---Nothing marks the end of a turn, and an answer gains its tool calls after it is first stored.
+---So the turn is over only once the next begins or the screen shows no work.
+---@param pane bridge.Pane
+---@param id string
+---@param since number
+---@return fun(): bridge.Turn?
+local function turn(pane, id, since)
+  local stored = require("stored")
+  local launch, start, outcome = stored.agent(pane, matches), nil, nil
+  local function said(r)
+    local text = r.type == "user" and stored.text(r.content) or ""
+    for _, prefix in ipairs(OWN) do
+      if starts(text, prefix) then return end
+    end
+    return text ~= "" and text or nil
+  end
+  return stored.follow(pane, id, since, launch and {
+    folder = stored.folder(launch, "GEMINI_CLI_HOME", "") .. "/.gemini/tmp",
+    files = "/chats/[^/]*%.jsonl$",
+    said = said,
+    step = function(r)
+      start = start or r
+      if r.id == start.id or tostring(r.timestamp) < tostring(start.timestamp) then return end
+      local text = stored.text(r.content)
+      if r.type == "info" and text == "Request cancelled." then
+        return { status = "interrupted" }
+      end
+      if said(r) then return outcome end -- with no outcome yet, it steers this turn
+      if r.type == "error" then outcome = { status = "error", text = text } end
+      if r.type == "gemini" then
+        outcome = not stored.get("table", r, "toolCalls", 1) and { status = "done", text = text }
+          or nil
+      end
+    end,
+    resting = function(seconds)
+      return outcome or seconds >= 2 and { status = "interrupted" } or nil
+    end,
+  })
+end
+
+---@param pane bridge.Pane
+---@return bridge.Call[]
+local function pending(pane)
+  local stored = require("stored")
+  local launch, get = stored.agent(pane, matches), stored.get
+  if not launch then return {} end
+  local function visit(r, open)
+    for _, call in ipairs(get("table", r, "toolCalls") or {}) do
+      local name, id = get("string", call, "name"), get("string", call, "id") or ""
+      local command = name == "run_shell_command" and get("string", call, "args", "command")
+      local edits = name == "write_file" or name == "replace"
+      local path, folder =
+        get("string", call, "args", "file_path"), get("string", call, "args", "dir_path")
+      local cwd = folder and stored.absolute(folder, pane.cwd) or pane.cwd
+      open[id] = command and { kind = "command", command = command, cwd = cwd }
+        or edits and path and stored.edit(pane.cwd, { path })
+        or nil
+      local status = get("string", call, "status")
+      if status == "success" or status == "error" or status == "cancelled" then open[id] = nil end
+    end
+  end
+  local folder = stored.folder(launch, "GEMINI_CLI_HOME", "") .. "/.gemini/tmp"
+  return stored.pending(pane, launch, folder, { '"toolCalls"' }, function(path)
+    local project = path:match("^(.*)/chats/")
+    if project and pane:read_file(project .. "/.project_root", 0, 4096) == pane.cwd then
+      return visit
+    end
+  end)
+end
+
 ---@type bridge.Profile
 return {
-  matches = function(process)
-    local name, path = screens.program(process)
-    return name == "gemini" or has(path, "/gemini-cli/dist/index.js")
-  end,
+  matches = matches,
   classify = classify,
   submit = {
     key = "Enter",
@@ -108,4 +185,6 @@ return {
     -- It takes an Enter within 40 ms of handling a paste for a part of that paste.
     settle = function(bytes) return math.min(0.05 + bytes / 60000, 0.25) end,
   },
+  turn = turn,
+  pending = pending,
 }

@@ -1,5 +1,5 @@
 -- Any program that no other profile knows.
-local screens = require("lib.screens")
+local screens = require("screens")
 
 ---@type bridge.Profile
 return {

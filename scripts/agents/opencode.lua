@@ -1,5 +1,5 @@
 -- OpenCode. The composer and the dialogs are blocks of rows behind a bar, at the screen's foot.
-local screens = require("lib.screens")
+local screens = require("screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local BAR = "^ *┃"
@@ -118,14 +118,133 @@ local function dialog(screen)
   return { state = "asking", rule = "permission dialog", prompt = prompt }
 end
 
+---@param process bridge.Process
+---@return boolean
+local function matches(process)
+  local name = screens.program(process)
+  return name == "opencode" or name == ".opencode"
+end
+
+-- Each query starts from the few sessions and goes on by index, whatever the database's size.
+local FIND_MESSAGE = [[
+  select m.id, m.session_id, cast(m.time_created as text) as time
+  from session s cross join message m cross join part p
+  where s.time_updated >= ?1 and s.parent_id is null
+    and m.session_id = s.id and m.time_created >= ?1 and m.data ->> 'role' = 'user'
+    and p.message_id = m.id and p.data ->> 'type' = 'text' and p.data ->> 'synthetic' is not 1
+    and instr(p.data ->> 'text', ?2)
+  order by m.time_created limit 1]]
+local NEXT_STEPS = [[
+  select id, cast(time_created as text) as time, data from message
+  where session_id = ?1 and (time_created, id) > (?2, ?3) and data ->> 'role' = 'assistant'
+  order by time_created, id]]
+local PARTS = [[
+  select data ->> 'type' as type, data ->> 'text' as text, data ->> '$.state.error' as error
+  from part where message_id = ?1 order by id]]
+local RUNNING = [[
+  select 1 from message
+  where session_id = ?1 and data ->> 'role' = 'assistant' and data ->> '$.time.completed' is null
+    and id = (select id from message where session_id = ?1 and data ->> 'role' = 'assistant'
+      order by time_created desc limit 1)]]
+local OPEN_CALLS = [[
+  select s.directory, p.data from session s cross join message m cross join part p
+  where s.time_updated >= ?1 and s.directory = ?2
+    and m.session_id = s.id and m.time_created >= ?1 and m.data ->> '$.time.completed' is null
+    and p.message_id = m.id and p.data ->> '$.state.status' = 'running']]
+
+---@param launch bridge.Launch
+---@return string
+local function database(launch)
+  local stored = require("stored")
+  local folder = stored.folder(launch, "XDG_DATA_HOME", "/.local/share") .. "/opencode"
+  return stored.absolute(launch.env.OPENCODE_DB or "opencode.db", folder)
+end
+
+---How a finished assistant message ends the turn, if it does.
+---@param step table
+---@param parts table[]
+---@return bridge.Turn?
+local function read_step(step, parts)
+  local get = require("stored").get
+  local failure, texts = get("string", step, "error", "name"), {}
+  if failure == "MessageAbortedError" then return { status = "interrupted" } end
+  if failure then
+    return { status = "error", text = get("string", step, "error", "data", "message") or failure }
+  end
+  local goes_on = step.summary
+    or not step.finish
+    or step.finish == "tool-calls"
+    or step.finish == "unknown"
+  for _, part in ipairs(parts) do
+    if has(part.error, "permission to use this specific tool call.") then
+      return { status = "interrupted" }
+    end
+    goes_on = goes_on or part.type == "tool"
+    texts[#texts + 1] = part.type == "text" and part.text or nil
+  end
+  if not goes_on then return { status = "done", text = table.concat(texts, "\n\n") } end
+end
+
+---@param pane bridge.Pane
+---@param id string
+---@param since number
+---@return fun(): bridge.Turn?
+local function turn(pane, id, since)
+  local stored = require("stored")
+  local launch, rest = stored.agent(pane, matches), stored.rest(pane)
+  local message, last, outcome
+  return function()
+    if outcome or not launch then return outcome end
+    local db = database(launch)
+    message = message
+      or pane:query(db, FIND_MESSAGE, ("%d000"):format(math.floor(since) - 120), id)[1]
+    if not message then return end
+    last = last or message
+    local before = last
+    for _, row in ipairs(pane:query(db, NEXT_STEPS, message.session_id, last.time, last.id)) do
+      local step = stored.decode(row.data)
+      if not stored.get("number", step, "time", "completed") then return { status = "working" } end
+      last, outcome = row, read_step(step, pane:query(db, PARTS, row.id))
+      if outcome then return outcome end
+    end
+    -- Esc during an earlier turn leaves a queued message stored and unanswered.
+    local running = pane:query(db, RUNNING, message.session_id)[1] ~= nil
+    if (rest(running or last ~= before) or 0) >= 2 then outcome = { status = "interrupted" } end
+    return outcome or { status = "working" }
+  end
+end
+
+---@param pane bridge.Pane
+---@return bridge.Call[]
+local function pending(pane)
+  local stored = require("stored")
+  local launch, get, calls = stored.agent(pane, matches), stored.get, {}
+  if not launch then return {} end
+  local started = ("%d000"):format(math.floor(launch.time) - 1)
+  for _, row in ipairs(pane:query(database(launch), OPEN_CALLS, started, pane.cwd)) do
+    local part, cwd = stored.decode(row.data), row.directory
+    local input = get("table", part, "state", "input")
+    local command, path = get("string", input, "command"), get("string", input, "filePath")
+    if part.tool == "bash" and command then
+      local workdir = get("string", input, "workdir")
+      cwd = workdir and stored.absolute(workdir, cwd) or cwd
+      calls[#calls + 1] = { kind = "command", command = command, cwd = cwd }
+    elseif (part.tool == "write" or part.tool == "edit") and path then
+      calls[#calls + 1] = stored.edit(cwd, { path })
+    elseif part.tool == "apply_patch" then
+      calls[#calls + 1] = stored.patch(cwd, get("string", input, "patchText") or "")
+    end
+  end
+  return calls
+end
+
 ---@type bridge.Profile
 return {
-  matches = function(process)
-    local name = screens.program(process)
-    return name == "opencode" or name == ".opencode"
-  end,
+  matches = matches,
   classify = function(screen)
     return dialog(screen) or composing(screen) or screens.unrecognised(screen)
   end,
   submit = { key = "Enter", queue_key = "Enter", placeholder = "%[Pasted ~%d+ lines%]" },
+  turn = turn,
+  pending = pending,
 }

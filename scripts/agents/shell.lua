@@ -1,5 +1,5 @@
 -- An interactive shell. One that runs a script or a -c command is a generic program.
-local screens = require("lib.screens")
+local screens = require("screens")
 
 local shells = { bash = true, zsh = true, fish = true, sh = true, dash = true }
 local takes_value = { ["--rcfile"] = true, ["--init-file"] = true, ["--init-command"] = true }

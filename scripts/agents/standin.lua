@@ -1,5 +1,5 @@
 -- The stand-in agent of the tests and the demo (cmd/standin). Its last row names its state.
-local screens = require("lib.screens")
+local screens = require("screens")
 
 local RULE = "^───"
 local KINDS = {
@@ -47,9 +47,48 @@ local function classify(screen)
   return screens.composing(screens.draft(rows, screen.cursor_x - 2), mode == "working" and "footer")
 end
 
+---@param process bridge.Process
+---@return boolean
+local function matches(process) return screens.program(process) == "standin" end
+
+---@param pane bridge.Pane
+---@param id string
+---@param since number
+---@return fun(): bridge.Turn?
+local function turn(pane, id, since)
+  local stored = require("stored")
+  local launch, process = stored.agent(pane, matches)
+  local ends = { done = true, interrupted = true, error = true }
+  return stored.follow(pane, id, since, launch and process and {
+    folder = launch.env.HOME .. "/.standin",
+    files = "/" .. process.pid .. "%.jsonl$",
+    said = function(record) return record.type == "user" and stored.text(record.text) or nil end,
+    step = function(record)
+      if ends[record.type] then return { status = record.type, text = stored.text(record.text) } end
+    end,
+  })
+end
+
+---@param pane bridge.Pane
+---@return bridge.Call[]
+local function pending(pane)
+  local stored = require("stored")
+  local launch, process = stored.agent(pane, matches)
+  if not (launch and process) then return {} end
+  local function visit(r, open)
+    open[1] = r.kind == "edit" and stored.edit(r.cwd, { r.path })
+      or r.kind and { kind = r.kind, command = r.command, cwd = r.cwd }
+  end
+  return stored.pending(pane, launch, launch.env.HOME .. "/.standin", { "type" }, function(path)
+    if path:find("/" .. process.pid .. "%.jsonl$") then return visit end
+  end)
+end
+
 ---@type bridge.Profile
 return {
-  matches = function(process) return screens.program(process) == "standin" end,
+  matches = matches,
   classify = classify,
   submit = { key = "Enter", queue_key = "Enter", placeholder = "%[Pasted %d+ bytes%]" },
+  turn = turn,
+  pending = pending,
 }
