@@ -143,6 +143,21 @@ func TestChildrenWriteToTheHost(t *testing.T) {
 	}
 }
 
+type wrapper struct{ io.Writer }
+
+func (w wrapper) Unwrap() io.Writer { return w.Writer }
+
+func TestChildGetsTheHostsOwnFile(t *testing.T) {
+	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = out.Close() }()
+	r := newRig(nil)
+	interpreterOf(r.L).Stdout = wrapper{out}
+	r.mustRun(t, `assert(os.execute("test -f /dev/fd/1") == 0, "the child got a pipe")`)
+}
+
 func TestFailedWriteAndExitGoToTheHost(t *testing.T) {
 	reader, closed := io.Pipe()
 	_ = reader.Close()

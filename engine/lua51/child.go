@@ -59,8 +59,11 @@ func (in *interpreter) newChild(command string) *child {
 }
 
 func (c *child) writerFor(host io.Writer) io.Writer {
-	if file, ok := host.(*os.File); ok {
-		return file
+	switch w := host.(type) {
+	case *os.File:
+		return w
+	case interface{ Unwrap() io.Writer }:
+		return c.writerFor(w.Unwrap())
 	}
 	return relay{c, host}
 }

@@ -16,7 +16,8 @@ import (
 type Host struct {
 	Stdin io.Reader
 	// Stdout and Stderr serve print, the io library and child processes. They are written only
-	// with the interpreter lock held, and a failed write goes to Raise.
+	// with the interpreter lock held, and a failed write goes to Raise. A child gets the terminal
+	// only from an *os.File, or from a writer whose method Unwrap() io.Writer leads to one.
 	Stdout, Stderr io.Writer
 	// Block runs wait without the interpreter lock, so other tasks go on. wait does not touch Lua
 	// and returns when ctx ends. Block itself raises if the task was cancelled.
