@@ -71,6 +71,7 @@ func operandError(L *lua.LState, verb string, n int) {
 func opcode(instruction uint32) int { return int(instruction >> 26) }
 func argA(instruction uint32) int   { return int(instruction >> 18 & 0xff) }
 func argB(instruction uint32) int   { return int(instruction & 0x1ff) }
+func argC(instruction uint32) int   { return int(instruction >> 9 & 0x1ff) }
 
 // kindIn is the type of the value in a register that the current instruction names.
 func (a activation) kindIn(register func(uint32) int) string {

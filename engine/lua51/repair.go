@@ -214,6 +214,7 @@ func helperNamed(name string) lua.LGFunction {
 // finish completes the repairs in a compiled function and those inside it.
 func (r *repairer) finish(proto *lua.FunctionProto) {
 	r.untag(proto)
+	numberBatches(proto.Code)
 	n := len(r.helperPrefix)
 	for i, constant := range proto.Constants {
 		if s, ok := constant.(lua.LString); ok && len(s) > n && string(s[:n]) == r.helperPrefix {

@@ -5,7 +5,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// maxBatches is how many batches of list items gopher-lua can number.
+// maxBatches is how many batches of list items an instruction can number.
 const maxBatches = 511
 
 // table repairs a constructor. gopher-lua stores list items in batches of 50, and stores a full
@@ -27,7 +27,11 @@ func (r *repairer) table(e *ast.TableExpr) ast.Expr {
 		}
 		batched = batched && (items == 0 || items%lua.FieldsPerFlush != 0)
 	}
-	if batched && items <= maxBatches*lua.FieldsPerFlush {
+	if batched && items >= maxBatches*lua.FieldsPerFlush {
+		// As an argument, it is safe from the optimizer, which takes a last batch number for a move.
+		return r.helper("append", e, e, integer(e, items))
+	}
+	if batched {
 		return e
 	}
 	if rest != nil {
@@ -44,6 +48,23 @@ func (r *repairer) table(e *ast.TableExpr) ast.Expr {
 		return e
 	}
 	return r.helper("append", e, e, integer(e, items), rest)
+}
+
+// numberBatches fills in the word after each batch beyond maxBatches, where gopher-lua writes 0
+// for its number.
+func numberBatches(code []uint32) {
+	var last [256]uint32 // by the table's register
+	for pc, instruction := range code {
+		if opcode(instruction) != lua.OP_SETLIST {
+			continue
+		}
+		batch := uint32(argC(instruction))
+		if batch == 0 {
+			batch = last[argA(instruction)] + 1
+			code[pc+1] = batch
+		}
+		last[argA(instruction)] = batch
+	}
 }
 
 // appendValues(t, n, ...) stores its further arguments after t[n] and returns t.

@@ -25,14 +25,14 @@ func TestLargeInputs(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for source, want := range map[string]string{
-		`local s = ("x"):rep(1e12)`:               "resulting string too large",
-		`local s = ("xx"):rep(math.huge)`:         "resulting string too large",
-		`unpack({}, 1, 1e9)`:                      "too many results to unpack",
-		`("x"):rep(2e6):byte(1, -1)`:              "string slice too long",
-		`("x"):find(("x?"):rep(1e6))`:             "pattern too complex",
-		`("x"):find(("()"):rep(33))`:              "too many captures",
-		`load("return 1", "name", "t", {})`:       "use setfenv",
-		`local function f(...) f(1, ...) end f()`: "stack overflow",
+		`local s = ("x"):rep(1e12)`:                                  "resulting string too large",
+		`local s = ("xx"):rep(math.huge)`:                            "resulting string too large",
+		`unpack({}, 1, 1e9)`:                                         "too many results to unpack",
+		`("x"):rep(2e6):byte(1, -1)`:                                 "string slice too long",
+		`("x"):find(("x?"):rep(1e6))`:                                "pattern too complex",
+		`("x"):find(("()"):rep(33))`:                                 "too many captures",
+		`load("return 1", "name", "t", {})`:                          "use setfenv",
+		`local function f(...) f(1, ...) end f(unpack({}, 1, 5000))`: "stack overflow",
 	} {
 		if got := output(source); !strings.HasPrefix(got, "error: t:1: ") || !strings.Contains(got, want) {
 			t.Errorf("%s: got %s", source, got)
