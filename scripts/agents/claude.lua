@@ -135,6 +135,7 @@ local function classify(screen)
 end
 
 ---A paste of four lines or 801 characters reaches the model as quoted material, not as a request.
+---One that holds an image's name is handled late and lands out of order, so it is cut at the dot.
 ---@param header string
 ---@param text string
 ---@return string[]
@@ -145,6 +146,9 @@ local function pieces(header, text)
     local piece = text:sub(at, at + 799)
     if at + 800 <= #text then piece = piece:match("^(.+)[^\128-\191]") or piece end
     piece = piece:match("^[^\n]*\n[^\n]*\n") or piece
+    for _, image in ipairs({ ".png", ".jpg", ".jpeg", ".gif", ".webp" }) do
+      piece = piece:sub(1, (piece:lower():find(image, 1, true)) or -1)
+    end
     list[#list + 1], at = piece, at + #piece
   end
   return list
