@@ -18,7 +18,8 @@ type Options struct {
 	Library        *Library
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// OnWait, if set, is told when a long wait starts. Its result is called at the end.
+	// OnWait, if set, is told when a wait starts. Its result is called at the end. While
+	// what is "", the script is using the terminal itself.
 	OnWait func(what string) (done func())
 }
 
@@ -93,7 +94,7 @@ func (e *Engine) runToEnd(ctx context.Context, fn lua.LValue) error {
 	e.drained = make(chan struct{})
 	e.start(e.scope, fn, nil).onEnd = func(t *Task) {
 		if t.err != nil {
-			e.stop(e.describe(t.err))
+			e.stop(e.Describe(t.err))
 		}
 		e.stop(errFinished)
 	}
@@ -162,4 +163,13 @@ func (e *Engine) callBriefly(fn, value lua.LValue, fallback string) string {
 		return lua.LVAsString(results[0])
 	}
 	return fallback
+}
+
+// Protect calls fn and returns its error. It raises only cancellation.
+func Protect(L *lua.LState, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
+	results, err := lua51.Call(L, L.Context(), fn, args...)
+	if err != nil && L.Context().Err() != nil {
+		Raise(L, err)
+	}
+	return results, err
 }

@@ -61,7 +61,7 @@ func Raise(L *lua.LState, err error) {
 func (e *Engine) errorValue(err *Error) *lua.LTable {
 	L := e.L
 	if e.errors == nil {
-		text := func(v lua.LValue) string { return e.describe(&lua51.Error{Value: v}).Message }
+		text := func(v lua.LValue) string { return e.Describe(&lua51.Error{Value: v}).Message }
 		e.errors = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 			"__tostring": func(L *lua.LState) int {
 				L.Push(lua.LString(text(L.Get(1))))
@@ -86,8 +86,8 @@ func (e *Engine) errorValue(err *Error) *lua.LTable {
 	return value
 }
 
-// describe turns whatever a script raised into an Error.
-func (e *Engine) describe(err error) *Error {
+// Describe turns whatever a script raised into an Error.
+func (e *Engine) Describe(err error) *Error {
 	raised, ok := errors.AsType[*lua51.Error](err)
 	if !ok {
 		if failure, ok := errors.AsType[*Error](err); ok {

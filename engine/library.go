@@ -20,7 +20,7 @@ import (
 type Library struct {
 	Bundled fs.FS
 	Config  string // a folder whose files add to the bundled ones, or replace them
-	Beside  string // a workflow's own folder, which require searches last
+	Beside  string // a workflow's own folder, for require
 
 	compiled sync.Map // bundled path → *lua.FunctionProto
 	sources  sync.Map // a user's chunk name → source, for error reports
@@ -110,17 +110,19 @@ func (l *Library) Script(path string) (*lua.FunctionProto, error) {
 	return proto, err
 }
 
-// module serves require: "agents.x" is agents/x.lua, and any other name is in lib/.
+// module serves require. "lib.x" and "agents.x" are those scripts, whatever lies
+// beside the workflow. Any other name is looked for there first, and then in lib/.
 func (l *Library) module(name string) (*lua.FunctionProto, error) {
 	path := strings.ReplaceAll(name, ".", "/") + ".lua"
-	script := "lib/" + path
-	if strings.HasPrefix(path, "agents/") {
-		script = path
+	if strings.HasPrefix(path, "lib/") || strings.HasPrefix(path, "agents/") {
+		if proto, err := l.Script(path); proto != nil || err != nil {
+			return proto, err
+		}
 	}
-	if proto, err := l.Script(script); proto != nil || err != nil {
+	if proto, err := l.inFolder(l.Beside, path); proto != nil || err != nil {
 		return proto, err
 	}
-	return l.inFolder(l.Beside, path)
+	return l.Script("lib/" + path)
 }
 
 // Names lists the scripts in a folder such as "commands", the user's included.

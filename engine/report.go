@@ -39,7 +39,7 @@ func (e *Engine) Explain(err error, located bool) string {
 	if _, exit := errors.AsType[Exit](err); exit || err == nil {
 		return ""
 	}
-	failure := e.describe(err)
+	failure := e.Describe(err)
 	message, source := failure.Message, ""
 	if frame, ok := userFrame(failure.Stack); ok && (located || failure.Kind == "" || failure.Kind == "argument") {
 		// error(text, 2) has already named another place.

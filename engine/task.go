@@ -12,8 +12,8 @@ import (
 
 // A Task is a Lua function that runs alongside others.
 type Task struct {
-	// Blocks counts the times that the task has let others run.
-	Blocks int
+	// Sleeps counts the task's calls of Sleep.
+	Sleeps int
 
 	engine  *Engine
 	cancel  context.CancelCauseFunc
@@ -60,7 +60,7 @@ func (t *Task) end(cancelled bool) {
 	if t.onEnd != nil {
 		t.onEnd(t)
 	} else if awaited := t.waiters.WakeAll(); t.err != nil && !awaited && !cancelled {
-		e.stop(e.describe(t.err))
+		e.stop(e.Describe(t.err))
 	}
 	if len(e.tasks) == 0 {
 		close(e.drained)
@@ -114,7 +114,6 @@ func Block(L *lua.LState, wait func(ctx context.Context)) {
 // Try is Block for work that can fail. It raises nothing.
 func Try(L *lua.LState, work func(ctx context.Context) error) error {
 	t, thread := TaskOf(L), L.G.CurrentThread
-	t.Blocks++
 	t.engine.lock.release()
 	defer func() {
 		t.engine.lock.acquire()
@@ -132,6 +131,7 @@ func Do(L *lua.LState, work func(ctx context.Context) error) {
 
 // Sleep lets other tasks run for a while.
 func Sleep(L *lua.LState, d time.Duration) {
+	TaskOf(L).Sleeps++
 	Block(L, func(ctx context.Context) {
 		timer := time.NewTimer(d)
 		defer timer.Stop()
@@ -164,7 +164,7 @@ func WithTimeout(ctx context.Context, d time.Duration) (context.Context, context
 // interruption returns why ctx ended, at the place where err stopped the code. A
 // wait has already said that, and what it was waiting for.
 func (e *Engine) interruption(ctx context.Context, err error) error {
-	stopped := e.describe(err)
+	stopped := e.Describe(err)
 	cause, ok := errors.AsType[*Error](context.Cause(ctx))
 	if !ok {
 		return context.Cause(ctx)
@@ -172,4 +172,21 @@ func (e *Engine) interruption(ctx context.Context, err error) error {
 		return err
 	}
 	return &lua51.Error{Value: e.errorValue(cause), Stack: stopped.Stack}
+}
+
+// Abandonable runs a read that cannot be interrupted, and leaves it behind when ctx ends.
+func Abandonable[T any](ctx context.Context, read func() (T, error)) (none T, _ error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	}
 }

@@ -22,8 +22,9 @@ type Update struct {
 	// Gap means that lines left the scrollback before they were seen.
 	Gap bool
 
-	next Position
-	all  []string // every captured line
+	next        Position
+	wasFinished int
+	all         []string // every captured line
 }
 
 // Consume returns the Position after the first count lines and then bytes more.
@@ -40,6 +41,18 @@ func (u *Update) Consume(count, bytes int) Position {
 		next.seen = append(next.seen, digestOf(line.Text[:length]))
 	}
 	return next
+}
+
+// FinishedLines returns, whole, the lines above the cursor that are new or have
+// changed, and the Position after them.
+func (u *Update) FinishedLines() ([]string, Position) {
+	var lines []string
+	for i, line := range u.Lines[:u.Finished] {
+		if line.Seen < len(line.Text) || line.Text == "" && i >= u.wasFinished {
+			lines = append(lines, line.Text)
+		}
+	}
+	return lines, u.Consume(u.Finished, 0)
 }
 
 // Follow returns the output since a Position.
@@ -106,6 +119,7 @@ func follow(screen *Screen, from Position) *Update {
 	}
 	u.Scrolled = top - start
 	u.Finished = lineOf[min(len(screen.above)+screen.CursorY, len(lineOf)-1)] - start
+	u.next.finished, u.wasFinished = u.Finished-u.Scrolled, min(from.finished, len(seen))
 	u.next.pace = max(len(screen.above)-slices.Index(lineOf, start), 0)
 	if u.Scrolled == 0 {
 		u.next.pace = 0

@@ -18,6 +18,7 @@ type Position struct {
 	alternate bool
 	seen      []digest // what was consumed of each line on the screen
 	beneath   []digest // the same for the screen that a full-screen program hides
+	finished  int      // how many of those were above the cursor
 	pace      int      // the rows that scrolled before the last look
 }
 

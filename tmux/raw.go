@@ -66,3 +66,13 @@ func sleep(ctx context.Context, d time.Duration) error {
 		return context.Cause(ctx)
 	}
 }
+
+// ClientVersion returns the version of the tmux that is on the host's PATH.
+func (s *Server) ClientVersion(ctx context.Context) (string, error) {
+	argv := s.Host.Command("tmux", "-V")
+	output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		return "", notInstalled(argv[0])
+	}
+	return strings.TrimPrefix(strings.TrimSpace(string(output)), "tmux "), err
+}

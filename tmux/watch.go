@@ -30,10 +30,10 @@ type Watch struct {
 	woken  chan struct{}
 	writes *host.WriteAlarm
 
-	joined bool
-	last   *Screen
-	pause  time.Duration
-	rested time.Time // when the cost of past looks is paid off
+	joined, written bool
+	last            *Screen
+	pause           time.Duration
+	rested          time.Time // when the cost of past looks is paid off
 }
 
 // Watch returns a Watch, which must be closed.
@@ -41,15 +41,18 @@ func (s *Server) Watch(p Pane) *Watch {
 	return &Watch{server: s, pane: p, woken: make(chan struct{}, 1), pause: time.Millisecond}
 }
 
-// Capture is Server.Capture: at once the first time, then when the pane may have changed.
-func (w *Watch) Capture(ctx context.Context, options ...string) (*Screen, error) {
-	err := w.look(ctx, func() (*Screen, error) { return w.server.Capture(ctx, w.pane, options...) })
-	return w.last, err
+// Capture looks at once the first time. After that it looks when the pane may have
+// changed, and when limit has passed at the latest. Last then has the screen.
+func (w *Watch) Capture(ctx context.Context, limit time.Duration, options ...string) error {
+	return w.look(ctx, limit, func() (*Screen, error) { return w.server.Capture(ctx, w.pane, options...) })
 }
+
+// Written reports whether the pane is known to have had output before the latest look.
+func (w *Watch) Written() bool { return w.written }
 
 // Follow is Server.Follow, paced as Capture is.
 func (w *Watch) Follow(ctx context.Context, from Position) (u *Update, err error) {
-	err = w.look(ctx, func() (*Screen, error) {
+	err = w.look(ctx, time.Hour, func() (*Screen, error) {
 		if u, err = w.server.Follow(ctx, w.pane, from); err != nil {
 			return nil, err
 		}
@@ -61,9 +64,9 @@ func (w *Watch) Follow(ctx context.Context, from Position) (u *Update, err error
 // Last returns the screen of the latest look, or nil.
 func (w *Watch) Last() *Screen { return w.last }
 
-func (w *Watch) look(ctx context.Context, capture func() (*Screen, error)) error {
+func (w *Watch) look(ctx context.Context, limit time.Duration, capture func() (*Screen, error)) error {
 	if w.last != nil {
-		if err := w.sleep(ctx); err != nil {
+		if err := w.sleep(ctx, limit); err != nil {
 			return err
 		}
 	}
@@ -89,7 +92,7 @@ func (s *Screen) Equal(other *Screen) bool {
 		slices.EqualFunc(s.Rows, other.Rows, slices.Equal)
 }
 
-func (w *Watch) sleep(ctx context.Context) error {
+func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 	if !w.joined {
 		w.join()
 	}
@@ -98,20 +101,21 @@ func (w *Watch) sleep(ctx context.Context) error {
 			return err
 		}
 	}
-	var timer <-chan time.Time
 	if w.pause < pulseEvery {
-		timer = time.After(w.pause)
+		limit = min(limit, w.pause)
 	}
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
 	select {
 	case <-ctx.Done():
 		return context.Cause(ctx)
-	case <-timer:
-		if w.pause *= 2; w.writes != nil {
+	case <-timer.C:
+		if w.pause = min(2*w.pause, pulseEvery); w.writes != nil {
 			w.pause *= 2
 		}
 	case <-w.woken:
 	}
-	if w.writes != nil && w.writes.Rang() {
+	if w.written = w.writes != nil && w.writes.Rang(); w.written {
 		// tmux may not have read that write yet, so look once more soon.
 		w.pause = time.Millisecond
 	}
@@ -141,8 +145,9 @@ func (w *Watch) join() {
 	shared.all[w] = true
 }
 
-// Close ends the watch.
+// Close frees what the watch holds. A later look takes it up again.
 func (w *Watch) Close() {
+	w.joined, w.pause = false, time.Millisecond
 	if w.writes != nil {
 		w.writes.Close()
 	}

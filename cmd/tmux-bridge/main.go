@@ -1,0 +1,112 @@
+// Command tmux-bridge lets agents and shells in tmux panes work together.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine"
+	"tmux-bridge/luamod"
+	"tmux-bridge/scripts"
+	"tmux-bridge/tmux"
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+// An app is one run of the program.
+type app struct {
+	globals
+	library        *engine.Library
+	server         func() *tmux.Server
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	onWait         func(what string) (done func())
+}
+
+// A builtin is a command that starts or serves the interpreter. All others are Lua.
+type builtin struct {
+	engine.Command
+	run func(ctx context.Context, a *app, values map[string]any) error
+}
+
+var builtins []*builtin
+
+func findBuiltin(name string) *builtin {
+	if i := slices.IndexFunc(builtins, func(b *builtin) bool { return b.Name == name }); i >= 0 {
+		return builtins[i]
+	}
+	return nil
+}
+
+func run(args []string) int {
+	a := &app{
+		library: &engine.Library{Bundled: scripts.Files, Config: luamod.Folder("XDG_CONFIG_HOME", ".config")},
+		stdin:   os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+	}
+	a.server = sync.OnceValue(func() *tmux.Server { return tmux.New(a.address()) })
+	name, args, err := a.parseGlobals(args)
+	b := findBuiltin(name)
+	if err == nil && b == nil && !slices.ContainsFunc(args, isServerFlag) {
+		a.server().Prepare()
+	}
+	ctx := interruptible()
+	a.showWaits()
+
+	switch {
+	case err != nil:
+	case b == nil:
+		err = a.runCommand(ctx, name, args)
+	default:
+		var values map[string]any
+		if values, err = a.parse(&b.Command, args); err == nil && values != nil {
+			err = b.run(ctx, a, values)
+		}
+	}
+	if _, reported := err.(engine.Exit); err != nil && !reported { //nolint:errorlint // An Exit that is wrapped was not reported.
+		a.newEngine(luamod.Options{}).Report(err, false)
+	}
+	return engine.ExitCode(err)
+}
+
+// interruptible returns a context that the first Ctrl-C or SIGTERM cancels, so that
+// clean-up runs. The second ends the process.
+func interruptible() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A closed stdout then fails the write, and clean-up runs for that too.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		<-signals
+		cancel(engine.Fail("interrupted", "interrupted"))
+		<-signals
+		os.Exit(130)
+	}()
+	return ctx
+}
+
+func (a *app) newEngine(options luamod.Options) *engine.Engine {
+	e := engine.New(engine.Options{Library: a.library, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, OnWait: a.onWait})
+	options.Server, options.Version, options.Interactive = a.server, version(), true
+	luamod.Open(e, options)
+	return e
+}
+
+// execute runs main in a new engine and reports its failure. The error is an Exit.
+func (a *app) execute(ctx context.Context, options luamod.Options, main func(e *engine.Engine, L *lua.LState)) error {
+	e := a.newEngine(options)
+	err := e.Run(ctx, func(L *lua.LState) { main(e, L) })
+	if err != nil && strings.HasSuffix(err.Error(), syscall.EPIPE.Error()) {
+		return engine.Exit(128 + int(syscall.SIGPIPE)) // Whoever read the output has had enough.
+	}
+	e.Report(err, options.Workflow)
+	return engine.Exit(engine.ExitCode(err))
+}

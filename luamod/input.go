@@ -1,0 +1,112 @@
+package luamod
+
+import (
+	"context"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine"
+	"tmux-bridge/tmux"
+)
+
+// An inputMoment lets the wait that follows input count new output from just before
+// that input, so that a quick reply cannot slip by. A look or a sleep ends it.
+type inputMoment struct {
+	task   *engine.Task
+	sleeps int
+	before *tmux.Screen
+}
+
+type lockKey struct{ *pane }
+
+func init() {
+	paneAPI.define("recheck(self: pane)", recheck)
+	paneAPI.define("input(self: pane, {pastes: strings, text: string, keys: strings, after: screen, "+
+		"same_program: boolean, set: table})", input)
+	paneAPI.define("lock(self: pane, fn: function, {timeout: seconds})", lock)
+}
+
+func recheck(c *call) int {
+	p, row := c.self()
+	reader, s := c.reader(p), &screen{}
+	do(c.L, func(ctx context.Context) (err error) {
+		s.Screen, s.mark, err = p.server.Recheck(ctx, reader, row)
+		return err
+	})
+	if s.mark == nil {
+		c.unread(p)
+	}
+	changed := c.L.NewTable()
+	for _, i := range s.mark.ChangedRows(s.Screen) {
+		changed.Append(lua.LNumber(i + 1))
+	}
+	return c.push(c.screen(p, s), changed)
+}
+
+func (c *call) unread(p *pane) {
+	const message = "must read the pane before interacting"
+	if c.Workflow {
+		engine.Raise(c.L, engine.Fail(tmux.Unread, "%s with %s", message, p).
+			WithHint("call :read(), :wait() or :expect() first; each input uses up one read"))
+	}
+	engine.Raise(c.L, engine.Fail(tmux.Unread, "%s. Run: tmux-bridge read %s", message, shellWord(p.target)))
+}
+
+func input(c *call) int {
+	p, row := c.self()
+	in := tmux.Input{
+		Pastes: texts(engine.Items(c.option("pastes"))), Text: lua.LVAsString(c.option("text")),
+		Keys: texts(engine.Items(c.option("keys"))), Set: c.paneOptions(c.option("set")),
+	}
+	in.Lock, _ = c.L.Context().Value(lockKey{p}).(*tmux.Lock)
+	var before *tmux.Screen
+	if data, ok := c.option("after").(*lua.LUserData); ok {
+		s := data.Value.(*screen)
+		if s.Pane.ID != row.ID || s.Pane.ServerPID != row.ServerPID {
+			c.fail("", "option 'after' is not a screen of pane %s", p)
+		}
+		row, in.Mark, before = s.Pane, s.mark, s.Screen
+	}
+	if c.flag("same_program") {
+		in.Command = row.Command
+	}
+	err := engine.Try(c.L, func(ctx context.Context) error { return p.server.Send(ctx, row, in) })
+	if tmux.IsKind(err, tmux.Unread) {
+		c.unread(p)
+	}
+	check(c.L, err)
+	task := engine.TaskOf(c.L)
+	p.lastInput = inputMoment{task, task.Sleeps, before}
+	return 0
+}
+
+func lock(c *call) int {
+	p, row := c.self()
+	if c.L.Context().Value(lockKey{p}) != nil {
+		return pushAll(c.L, engine.Call(c.L, c.L.Context(), c.args[1]))
+	}
+	held := c.acquire(p, row)
+	defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck // It has none.
+		held.Unlock()
+		<-p.turn
+		return nil
+	})
+	return pushAll(c.L, engine.Call(c.L, context.WithValue(c.L.Context(), lockKey{p}, held), c.args[1]))
+}
+
+func (c *call) acquire(p *pane, row tmux.Pane) (held *tmux.Lock) {
+	w := c.startWait(p, "the lock")
+	defer w.end()
+	w.check(engine.Try(c.L, func(context.Context) (err error) {
+		select {
+		case p.turn <- struct{}{}:
+		case <-w.ctx.Done():
+			return context.Cause(w.ctx)
+		}
+		if held, err = p.server.Lock(w.ctx, row); err != nil {
+			<-p.turn
+		}
+		return err
+	}))
+	return held
+}

@@ -1,0 +1,233 @@
+// Package luamod is the `bridge` module. It converts between Lua and the engine
+// and tmux packages, and holds no policy: that is in the Lua scripts.
+package luamod
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine"
+	"tmux-bridge/tmux"
+)
+
+// Options is what a front end tells the module.
+type Options struct {
+	// Server returns the default server. It is called at first need.
+	Server func() *tmux.Server
+	// Reader holds the read marks of a workflow or an MCP server. Without one
+	// they belong to the calling pane.
+	Reader *tmux.Reader
+	// Workflow words hints for the author of a script.
+	Workflow bool
+	// Interactive lets the script ask on the terminal of this process.
+	Interactive bool
+	Version     string
+}
+
+type module struct {
+	Options
+	engine   *engine.Engine
+	servers  map[*tmux.Server]*server
+	members  map[*namespace]*lua.LTable
+	types    map[*namespace]*lua.LTable
+	patterns map[string]*regexp.Regexp
+	asking   bool // a question is on the terminal
+	askers   engine.Waiters
+}
+
+// Open sets the global `bridge`.
+func Open(e *engine.Engine, options Options) {
+	m := &module{
+		Options: options, engine: e, servers: map[*tmux.Server]*server{},
+		members: map[*namespace]*lua.LTable{}, types: map[*namespace]*lua.LTable{},
+	}
+	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
+}
+
+// A namespace is a table of functions, or the methods of a type. A member is a Go
+// function, or what a file in lib/<name>/ returns, and is made at its first use.
+type namespace struct {
+	name      string
+	functions []function
+	fields    []field
+}
+
+type function struct {
+	signature string // see call.go
+	run       func(c *call) int
+}
+
+// A field is computed each time that it is read. self is nil in a table.
+type field struct {
+	name string
+	get  func(m *module, L *lua.LState, self any) any
+}
+
+var (
+	bridgeAPI  = &namespace{name: "bridge"}
+	serverAPI  = &namespace{name: "server"}
+	paneAPI    = &namespace{name: "pane"}
+	namespaces = []*namespace{bridgeAPI, serverAPI, paneAPI}
+)
+
+func newNamespace(name string) *namespace {
+	n := &namespace{name: name}
+	namespaces = append(namespaces, n)
+	return n
+}
+
+func (n *namespace) define(signature string, run func(c *call) int) {
+	n.functions = append(n.functions, function{signature, run})
+}
+
+func (n *namespace) field(name string, get func(m *module, L *lua.LState, self any) any) {
+	n.fields = append(n.fields, field{name, get})
+}
+
+// nest makes a table of functions, such as bridge.json.
+func (n *namespace) nest(name string) *namespace {
+	inner := newNamespace(n.name + "." + name)
+	n.field(name, func(m *module, L *lua.LState, _ any) any { return m.table(L, inner) })
+	return inner
+}
+
+func (f function) name() string { return f.signature[:strings.IndexByte(f.signature, '(')] }
+
+func (n *namespace) names(library *engine.Library) []string {
+	names := library.Names("lib/" + strings.ReplaceAll(n.name, ".", "/"))
+	for _, f := range n.functions {
+		names = append(names, f.name())
+	}
+	for _, f := range n.fields {
+		names = append(names, f.name)
+	}
+	if n == bridgeAPI {
+		names = append(names, serverAPI.names(library)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Names returns the members of each table ("bridge", "bridge.json") and type ("pane").
+func Names(library *engine.Library) map[string][]string {
+	all := map[string][]string{}
+	for _, n := range namespaces {
+		all[n.name] = n.names(library)
+	}
+	return all
+}
+
+// member returns a function of a namespace, or nil.
+func (m *module) member(L *lua.LState, n *namespace, name string) lua.LValue {
+	cache := m.table(L, n)
+	if value := cache.RawGetString(name); value != lua.LNil {
+		return value
+	}
+	var value lua.LValue = lua.LNil
+	if i := slices.IndexFunc(n.functions, func(f function) bool { return f.name() == name }); i >= 0 {
+		value = m.function(L, n, n.functions[i])
+	} else if slices.Contains(m.engine.Library.Names("lib/"+strings.ReplaceAll(n.name, ".", "/")), name) {
+		value = engine.First(engine.Call(L, L.Context(), L.GetGlobal("require"), lua.LString("lib."+n.name+"."+name)))
+	} else if n == bridgeAPI {
+		if method := m.member(L, serverAPI, name); method != lua.LNil {
+			value = m.onDefaultServer(L, method)
+		}
+	}
+	cache.RawSetString(name, value)
+	return value
+}
+
+// index is the __index of tables and of userdata. An unknown name is an error.
+func (m *module) index(L *lua.LState, n *namespace, self any) int {
+	name := L.Get(2).String()
+	if i := slices.IndexFunc(n.fields, func(f field) bool { return f.name == name }); i >= 0 {
+		return push(L, n.fields[i].get(m, L, self))
+	}
+	if n == bridgeAPI {
+		if i := slices.IndexFunc(serverAPI.fields, func(f field) bool { return f.name == name }); i >= 0 {
+			return push(L, serverAPI.fields[i].get(m, L, m.defaultServer(L)))
+		}
+	}
+	value := m.member(L, n, name)
+	if value == lua.LNil {
+		engine.Raise(L, engine.Fail("argument", "%s has no '%s'", n.name, name).
+			WithHint(engine.Suggest(name, n.names(m.engine.Library))))
+	}
+	return push(L, value)
+}
+
+func (m *module) table(L *lua.LState, n *namespace) *lua.LTable {
+	if m.members[n] == nil {
+		m.members[n] = L.NewTable()
+		m.members[n].Metatable = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+			"__index": func(L *lua.LState) int { return m.index(L, n, nil) },
+		})
+	}
+	return m.members[n]
+}
+
+// object returns a userdata with the fields and methods of a namespace.
+func (m *module) object(L *lua.LState, n *namespace, self any) *lua.LUserData {
+	if m.types[n] == nil {
+		show := func(value lua.LValue) string {
+			if data, ok := value.(*lua.LUserData); ok {
+				if named, ok := data.Value.(interface{ String() string }); ok {
+					return named.String()
+				}
+				return n.name
+			}
+			return lua.LVAsString(value)
+		}
+		m.types[n] = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+			"__index":    func(L *lua.LState) int { return m.index(L, n, L.CheckUserData(1).Value) },
+			"__tostring": func(L *lua.LState) int { return push(L, show(L.Get(1))) },
+			"__concat":   func(L *lua.LState) int { return push(L, show(L.Get(1))+show(L.Get(2))) },
+			"__newindex": func(L *lua.LState) int {
+				engine.Raise(L, engine.Fail("argument", "the fields of a %s cannot be set", n.name))
+				return 0
+			},
+		})
+	}
+	return &lua.LUserData{Value: self, Metatable: m.types[n]}
+}
+
+func push(L *lua.LState, values ...any) int {
+	for _, value := range values {
+		L.Push(engine.ToLua(L, value))
+	}
+	return len(values)
+}
+
+func pushAll(L *lua.LState, values []lua.LValue) int {
+	for _, value := range values {
+		L.Push(value)
+	}
+	return len(values)
+}
+
+// do runs blocking work while other tasks go on, and raises its error.
+func do(L *lua.LState, work func(ctx context.Context) error) { check(L, engine.Try(L, work)) }
+
+// get is do for work with a result.
+func get[T any](L *lua.LState, work func(ctx context.Context) (T, error)) (result T) {
+	do(L, func(ctx context.Context) (err error) {
+		result, err = work(ctx)
+		return err
+	})
+	return result
+}
+
+// check raises err, if there is one.
+func check(L *lua.LState, err error) {
+	if e, ok := errors.AsType[*tmux.Error](err); ok {
+		failure := &engine.Error{Kind: e.Kind, Message: e.Message, Hint: e.Hint}
+		engine.Raise(L, failure.WithHint(engine.Suggest(e.Name, e.Known)))
+	} else if err != nil {
+		engine.Raise(L, err)
+	}
+}

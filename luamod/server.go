@@ -1,0 +1,180 @@
+package luamod
+
+import (
+	"context"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine"
+	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/host"
+)
+
+type server struct {
+	*tmux.Server
+	value  *lua.LUserData
+	panes  map[paneKey]*pane // one Lua value a pane, so that panes can be compared and be keys
+	reader *tmux.Reader
+}
+
+type paneKey struct {
+	serverPID int
+	id        string
+}
+
+func (*server) luaType() string { return "server" }
+
+func (m *module) server(L *lua.LState, connection *tmux.Server) *server {
+	if m.servers[connection] == nil {
+		s := &server{Server: connection, panes: map[paneKey]*pane{}, reader: m.Reader}
+		s.value = m.object(L, serverAPI, s)
+		m.servers[connection] = s
+	}
+	return m.servers[connection]
+}
+
+func (m *module) defaultServer(L *lua.LState) *server { return m.server(L, m.Server()) }
+
+// onDefaultServer turns a server's method into a function of bridge.
+func (m *module) onDefaultServer(L *lua.LState, method lua.LValue) lua.LValue {
+	return L.NewFunction(func(L *lua.LState) int {
+		L.Insert(m.defaultServer(L).value, 1)
+		L.Insert(method, 1)
+		L.Call(L.GetTop()-1, lua.MultRet)
+		return L.GetTop()
+	})
+}
+
+func init() {
+	bridgeAPI.field("server", func(m *module, L *lua.LState, _ any) any { return m.defaultServer(L).value })
+	bridgeAPI.define("connect({socket: string, name: string})", connect)
+	bridgeAPI.define("caller()", caller)
+
+	serverAPI.field("address", func(_ *module, _ *lua.LState, self any) any {
+		s := self.(*server)
+		return map[string]any{
+			"socket": orNil(s.Socket), "name": orNil(s.Name), "ssh": orNil(s.Host.Name()), "reason": s.Reason,
+		}
+	})
+	serverAPI.define("info(self: server)", func(c *call) int {
+		return c.push(get(c.L, func(ctx context.Context) (map[string]any, error) {
+			version, socket, err := self[*server](c).Version(ctx)
+			return map[string]any{"version": version, "socket": socket}, err
+		}))
+	})
+	serverAPI.define("client_version(self: server)", func(c *call) int { return c.push(get(c.L, self[*server](c).ClientVersion)) })
+	serverAPI.define("pane(self: server, target: string|pane)", func(c *call) int {
+		if c.args[1].Type() == lua.LTUserData {
+			return c.push(c.args[1])
+		}
+		s, target := self[*server](c), c.text(1)
+		p := c.pane(c.L, s, get(c.L, func(ctx context.Context) (tmux.Pane, error) { return s.Resolve(ctx, target) }))
+		p.target = target
+		return c.push(p.value)
+	})
+	serverAPI.define("panes(self: server, selector: string|pane|table?, {lenient: boolean})", panes)
+	serverAPI.define("tmux(self: server, ...words: string)", func(c *call) int {
+		s, command := self[*server](c), tmux.Command(texts(c.args[1:]))
+		output := get(c.L, func(ctx context.Context) (string, error) { return s.Raw(ctx, command) })
+		if n := len(output); n > 0 && output[n-1] == '\n' {
+			output = output[:n-1]
+		}
+		return c.push(output)
+	})
+	serverAPI.define("processes(self: server, panes: table)", func(c *call) int {
+		var list []tmux.Pane
+		for _, item := range engine.Items(c.args[1]) {
+			list = append(list, c.fit(parameter{types: "pane"}, "each of 'panes'", item).(*lua.LUserData).Value.(*pane).Pane)
+		}
+		return c.push(processes(c.L, self[*server](c), list...))
+	})
+}
+
+func orNil(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+func connect(c *call) int {
+	address := tmux.Address{
+		Socket: lua.LVAsString(c.option("socket")), Name: lua.LVAsString(c.option("name")), Reason: "the script chose it",
+	}
+	if address.Socket != "" && address.Name != "" {
+		c.fail("", "give a socket or a name, not both")
+	}
+	for known, s := range c.servers {
+		if known.Socket == address.Socket && known.Name == address.Name && known.Host.Name() == "" {
+			return c.push(s.value)
+		}
+	}
+	return c.push(c.server(c.L, tmux.New(address)).value)
+}
+
+// panes takes a selector, or a list of selectors and panes, which may be on other servers.
+func panes(c *call) int {
+	s, lenient := self[*server](c), c.flag("lenient")
+	parts := []lua.LValue{c.args[1]}
+	if c.args[1].Type() == lua.LTTable {
+		parts = engine.Items(c.args[1])
+	}
+	var values []lua.LValue
+	seen := map[lua.LValue]bool{}
+	for _, part := range parts {
+		found := []lua.LValue{c.fit(parameter{types: "string|pane", optional: true}, "each of 'selector'", part)}
+		if part.Type() != lua.LTUserData {
+			rows := get(c.L, func(ctx context.Context) ([]tmux.Pane, error) {
+				if part == lua.LNil {
+					return s.Panes(ctx)
+				}
+				return s.Select(ctx, lua.LVAsString(part), lenient)
+			})
+			found = found[:0]
+			for _, row := range rows {
+				found = append(found, c.pane(c.L, s, row).value)
+			}
+		}
+		values = append(values, slices.DeleteFunc(found, func(v lua.LValue) bool { return seen[v] })...)
+		for _, value := range values {
+			seen[value] = true
+		}
+	}
+	return c.push(engine.List(c.L, values))
+}
+
+func caller(c *call) int {
+	s, certain := c.defaultServer(c.L), false
+	found := get(c.L, func(ctx context.Context) (p *tmux.Pane, err error) {
+		p, certain, err = s.Caller(ctx)
+		return p, err
+	})
+	if found == nil {
+		return c.push(nil)
+	} else if certain {
+		return c.push(c.pane(c.L, s, *found).value)
+	}
+	var ancestors []host.Process
+	for _, pid := range host.Ancestors() {
+		ancestors = append(ancestors, host.Process{PID: pid, Argv: host.Argv(pid)})
+	}
+	return c.push(c.pane(c.L, s, *found).value, describeProcesses(ancestors))
+}
+
+func processes(L *lua.LState, s *server, panes ...tmux.Pane) []any {
+	jobs := get(L, func(ctx context.Context) ([][]host.Process, error) { return s.Processes(ctx, panes...) })
+	all := make([]any, len(jobs))
+	for i, job := range jobs {
+		all[i] = describeProcesses(job)
+	}
+	return all
+}
+
+func describeProcesses(job []host.Process) []any {
+	list := make([]any, len(job))
+	for i, process := range job {
+		list[i] = map[string]any{"pid": process.PID, "argv": process.Argv}
+	}
+	return list
+}

@@ -1,0 +1,2 @@
+---@return bridge.Pane?
+return function() return (bridge.caller()) end

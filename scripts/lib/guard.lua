@@ -1,0 +1,50 @@
+-- The read guard: input needs a read, and never goes to a dialog that the reader has not seen.
+local guard = {}
+
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@param changed integer[] the rows that differ from what was read
+local function refuse_new_dialog(pane, screen, changed)
+  local prompt = #changed > 0 and select(2, pane:state(screen)).prompt
+  for _, row in ipairs(prompt and changed or {}) do
+    if prompt and row >= prompt.first_row and row <= prompt.last_row then
+      bridge.fail(
+        "guard",
+        "a dialog appeared or changed in pane " .. pane .. " since it was read",
+        {
+          detail = prompt.text,
+          hint = "read the pane again before you answer",
+        }
+      )
+    end
+  end
+end
+
+---Calls `give` with the screen to pass to `pane:input`, which then uses up the read.
+---@param pane bridge.Pane
+---@param give fun(screen: bridge.Screen)
+function guard.pass(pane, give)
+  local screen, changed = pane:recheck()
+  if screen.locked then
+    return pane:lock(function()
+      screen, changed = pane:recheck()
+      refuse_new_dialog(pane, screen, changed)
+      give(screen)
+    end, { timeout = 30 })
+  end
+  refuse_new_dialog(pane, screen, changed)
+  give(screen)
+end
+
+---Refuses several lines for a shell that would run each one as it arrives.
+---@param pane bridge.Pane
+---@param text string
+function guard.lines(pane, text)
+  if text:find("\n", 1, true) and pane:agent() == "shell" and pane:line_limit() then
+    bridge.fail("refused", "the shell in pane " .. pane .. " would run each line as it arrives", {
+      hint = "type one line at a time, or use exec",
+    })
+  end
+end
+
+return guard

@@ -1,0 +1,151 @@
+-- Makes sessions, windows and panes.
+local labels = require("lib.labels")
+local escape = bridge.text.tmux
+
+local layout = {}
+
+---The options that every new pane takes, for `bridge.define`.
+layout.OPTIONS = "command: string|strings, cwd: string, env: table, label: string"
+
+---@param name string
+---@param kind "session"|"window"
+---@return string
+function layout.name(name, kind)
+  if name == "" or name:find("%c") or kind == "session" and name:find("[:.]") then
+    local rule = kind == "session" and "control characters, ':' or '.'" or "control characters"
+    bridge.fail(
+      "invalid",
+      ("%q cannot name a %s: it must have text, and no %s"):format(name, kind, rule)
+    )
+  end
+  return escape(name)
+end
+
+---tmux would start in another folder without a word.
+---@param server bridge.Server
+---@param path string
+---@return string
+local function folder(server, path)
+  if server.address.ssh then return path end
+  local found = bridge.fs.stat((path:gsub("^~%f[/%z]", { ["~"] = os.getenv("HOME") })))
+  if not (found and found.folder) then bridge.fail("not_found", "there is no folder " .. path) end
+  return found and found.path or path
+end
+
+---@param server bridge.Server
+---@param label string
+local function check_label(server, label)
+  local ok, err = pcall(labels.check, server, label)
+  if
+    not ok and (err --[[@as bridge.Error]]).kind ~= "no_server"
+  then
+    error(err, 0)
+  end
+end
+
+---Runs a tmux command that makes a pane, in the background.
+---@param server bridge.Server
+---@param words string[]
+---@param options bridge.NewPane
+---@return bridge.Pane
+function layout.create(server, words, options)
+  ---@param ... string
+  local function add(...)
+    for _, word in ipairs({ ... }) do
+      words[#words + 1] = word
+    end
+  end
+  if options.label then check_label(server, options.label) end
+  add("-d", "-P", "-F", "#{pane_id}")
+  if options.cwd then add("-c", escape(folder(server, options.cwd))) end
+  for name, value in pairs(options.env or {}) do
+    add("-e", name .. "=" .. value)
+  end
+  local command = options.command
+  if type(command) == "string" then
+    add("--", command)
+  elseif command then
+    -- tmux hands a single word to the shell.
+    add(
+      "--",
+      #command == 1 and "exec " .. bridge.text.shell(command[1]) or command[1],
+      unpack(command, 2)
+    )
+  end
+  local id = server:tmux(unpack(words)):match("%%%d+")
+  local pane = server:panes(id, { lenient = true })[1]
+  if not pane then
+    bridge.fail("dead", "the new pane " .. id .. " closed at once: its command exited")
+  end
+  return options.label and pane:name(options.label) or pane
+end
+
+local methods = {}
+
+---@param group bridge.Session|bridge.Window
+---@return bridge.Pane[]
+function methods.panes(group)
+  local panes = {}
+  for _, pane in ipairs(group.server:panes()) do
+    if pane[group.kind .. "_id"] == group.id then panes[#panes + 1] = pane end
+  end
+  return panes
+end
+
+---@param group bridge.Session|bridge.Window
+---@param options bridge.Split?
+---@return bridge.Pane
+function methods.split(group, options)
+  return group.server
+    :pane(group.server:tmux("display-message", "-p", "-t", group.id, "#{pane_id}"))
+    :split(options)
+end
+
+---@param group bridge.Session|bridge.Window
+function methods.tile(group) group.server:tmux("select-layout", "-t", group.id, "tiled") end
+
+---@param group bridge.Session|bridge.Window
+---@param name string
+function methods.rename(group, name)
+  group.server:tmux("rename-" .. group.kind, "-t", group.id, "--", layout.name(name, group.kind))
+  group.name = name
+end
+
+---@param group bridge.Session|bridge.Window
+function methods.kill(group) layout.kill(group.server, group.kind, group.id) end
+
+---Closes something by its id. What is already gone is no error.
+---@param server bridge.Server
+---@param kind string
+---@param id string
+function layout.kill(server, kind, id)
+  local ok, err = pcall(server.tmux, server, "kill-" .. kind, "-t", id)
+  local gone = not ok
+    and bridge.re.match(tostring(err), "can't find|no current target|not running|server exited")
+  if not ok and not gone then error(err, 0) end
+end
+
+local handle = {
+  __index = function(group, key)
+    if methods[key] then return methods[key] end
+    bridge.fail("argument", ("%s has no '%s'"):format(group.kind, tostring(key)), {
+      hint = bridge.text.suggest(
+        tostring(key),
+        { "id", "name", "pane", "panes", "split", "tile", "rename", "kill" }
+      ) or "its first pane is .pane",
+    })
+  end,
+}
+
+---@param kind "session"|"window"
+---@param pane bridge.Pane
+---@return table
+function layout.handle(kind, pane)
+  local name = kind == "session" and pane.session or pane.window_name
+  return setmetatable(
+    { kind = kind, id = pane[kind .. "_id"], name = name, pane = pane, server = pane.server },
+    handle
+  )
+end
+
+return layout

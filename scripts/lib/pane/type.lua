@@ -1,0 +1,13 @@
+local guard = require("lib.guard")
+
+---@param pane bridge.Pane
+---@param text string
+---@param options { enter?: boolean }
+local function type_text(pane, text, options)
+  guard.pass(pane, function(screen)
+    guard.lines(pane, text)
+    pane:input({ text = text, keys = { options.enter and "Enter" or nil }, after = screen })
+  end)
+end
+
+return bridge.define("pane:type(self: pane, text: string, {enter: boolean})", type_text)
