@@ -1,5 +1,5 @@
 -- Claude Code. Its transcript is indented, so only its own frame reaches the first column.
-local screens = require("screens")
+local screens = require("lib.screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local RULE, DASHES = "^───", "^╌╌╌"
@@ -165,7 +165,7 @@ end
 ---@param pane bridge.Pane
 ---@return bridge.Launch?, string, fun(): table
 local function locate(pane)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, process = stored.agent(pane, matches)
   local folder = launch and stored.folder(launch, "CLAUDE_CONFIG_DIR", "/.claude") or ""
   local note = process and ("%s/sessions/%d.json"):format(folder, process.pid) or ""
@@ -177,7 +177,7 @@ end
 ---@param since number
 ---@return fun(): bridge.Turn?
 local function turn(pane, id, since)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, folder, session = locate(pane)
   local get = stored.get
   local chain, answer, message, ended, background = nil, {}, nil, false, false
@@ -228,7 +228,7 @@ end
 ---@param pane bridge.Pane
 ---@return bridge.Call[]
 local function pending(pane)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local get = stored.get
   local launch, folder, session = locate(pane)
   local id = launch and get("string", session(), "sessionId")

@@ -1,5 +1,5 @@
 -- Codex CLI. The cursor shows only while the composer takes keys.
-local screens = require("screens")
+local screens = require("lib.screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local RULE, SIGN = "^───", "›"
@@ -114,7 +114,7 @@ local function matches(process) return screens.program(process) == "codex" end
 ---@param since number
 ---@return fun(): bridge.Turn?
 local function turn(pane, id, since)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, get = stored.agent(pane, matches), stored.get
   return stored.follow(pane, id, since, launch and {
     folder = stored.folder(launch, "CODEX_HOME", "/.codex") .. "/sessions",
@@ -140,7 +140,7 @@ end
 ---@param cwd string
 ---@return bridge.Call?
 local function read_call(call, cwd)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local args = stored.decode(call.arguments)
   local command = stored.get("string", args, "cmd") or stored.get("string", args, "command")
   local workdir = stored.get("string", args, "workdir")
@@ -158,7 +158,7 @@ end
 ---@param pane bridge.Pane
 ---@return bridge.Call[]
 local function pending(pane)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, process = stored.agent(pane, matches)
   if not (launch and process) then return {} end
   local args = table.concat(process.argv, " ")

@@ -1,5 +1,5 @@
 -- Gemini CLI. It parks the cursor below its frame while the pane has no focus.
-local screens = require("screens")
+local screens = require("lib.screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local PLACEHOLDER = "Type your message or @path/to/file"
@@ -111,7 +111,7 @@ local OWN = { "<session_context>", "<state_snapshot>", "I ran the following shel
 ---@param since number
 ---@return fun(): bridge.Turn?
 local function turn(pane, id, since)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, start, outcome = stored.agent(pane, matches), nil, nil
   local function said(r)
     local text = r.type == "user" and stored.text(r.content) or ""
@@ -147,7 +147,7 @@ end
 ---@param pane bridge.Pane
 ---@return bridge.Call[]
 local function pending(pane)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, get = stored.agent(pane, matches), stored.get
   if not launch then return {} end
   local function visit(r, open)

@@ -1,5 +1,5 @@
 -- Any program that no other profile knows.
-local screens = require("screens")
+local screens = require("lib.screens")
 
 ---@type bridge.Profile
 return {

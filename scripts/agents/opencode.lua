@@ -1,5 +1,5 @@
 -- OpenCode. The composer and the dialogs are blocks of rows behind a bar, at the screen's foot.
-local screens = require("screens")
+local screens = require("lib.screens")
 local starts, has, find = screens.starts, screens.has, screens.find
 
 local BAR = "^ *┃"
@@ -155,7 +155,7 @@ local OPEN_CALLS = [[
 ---@param launch bridge.Launch
 ---@return string
 local function database(launch)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local folder = stored.folder(launch, "XDG_DATA_HOME", "/.local/share") .. "/opencode"
   return stored.absolute(launch.env.OPENCODE_DB or "opencode.db", folder)
 end
@@ -165,7 +165,7 @@ end
 ---@param parts table[]
 ---@return bridge.Turn?
 local function read_step(step, parts)
-  local get = require("stored").get
+  local get = require("lib.stored").get
   local failure, texts = get("string", step, "error", "name"), {}
   if failure == "MessageAbortedError" then return { status = "interrupted" } end
   if failure then
@@ -190,7 +190,7 @@ end
 ---@param since number
 ---@return fun(): bridge.Turn?
 local function turn(pane, id, since)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, rest = stored.agent(pane, matches), stored.rest(pane)
   local message, last, outcome
   return function()
@@ -217,7 +217,7 @@ end
 ---@param pane bridge.Pane
 ---@return bridge.Call[]
 local function pending(pane)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, get, calls = stored.agent(pane, matches), stored.get, {}
   if not launch then return {} end
   local started = ("%d000"):format(math.floor(launch.time) - 1)

@@ -1,5 +1,5 @@
 -- An interactive shell. One that runs a script or a -c command is a generic program.
-local screens = require("screens")
+local screens = require("lib.screens")
 
 local shells = { bash = true, zsh = true, fish = true, sh = true, dash = true }
 local takes_value = { ["--rcfile"] = true, ["--init-file"] = true, ["--init-command"] = true }

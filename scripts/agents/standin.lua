@@ -1,5 +1,5 @@
 -- The stand-in agent of the tests and the demo (cmd/standin). Its last row names its state.
-local screens = require("screens")
+local screens = require("lib.screens")
 
 local RULE = "^───"
 local KINDS = {
@@ -56,7 +56,7 @@ local function matches(process) return screens.program(process) == "standin" end
 ---@param since number
 ---@return fun(): bridge.Turn?
 local function turn(pane, id, since)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, process = stored.agent(pane, matches)
   local ends = { done = true, interrupted = true, error = true }
   return stored.follow(pane, id, since, launch and process and {
@@ -72,7 +72,7 @@ end
 ---@param pane bridge.Pane
 ---@return bridge.Call[]
 local function pending(pane)
-  local stored = require("stored")
+  local stored = require("lib.stored")
   local launch, process = stored.agent(pane, matches)
   if not (launch and process) then return {} end
   local function visit(r, open)
