@@ -102,7 +102,9 @@ local function classify(screen)
   elseif footer == "  ? for shortcuts" then -- the trust dialog may still follow
     return { state = "starting", rule = "composer without a session", composer = text }
   end
-  return screens.composing(text, working(screen, top, footer))
+  local busy = working(screen, top, footer)
+  if not busy and text == "" and footer == "" then return screens.unrecognised(screen) end -- half drawn
+  return screens.composing(text, busy)
 end
 
 ---@param process bridge.Process

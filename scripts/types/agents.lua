@@ -46,3 +46,40 @@
 ---@field path? string Absolute. Absent when the call changes several files.
 ---@field paths? string[] Every file that an edit changes.
 ---@field cwd? string Where it runs, which dialogs do not show.
+
+---@class bridge.File
+---@field path string
+---@field size integer
+
+---@class bridge.Launch
+---@field env table<string, string> The environment that the process started with.
+---@field time number When it started, as a Unix time.
+
+---@class bridge.Pane
+local pane = {}
+
+---The files at any depth under a folder on the pane's machine that changed since a Unix time.
+---@param folder string
+---@param since number
+---@return bridge.File[]
+function pane:files(folder, since) end
+
+---At most `limit` bytes of a file on the pane's machine. A missing file is empty.
+---@param path string
+---@param offset integer from 0
+---@param limit integer
+---@return string
+function pane:read_file(path, offset, limit) end
+
+---The rows of a read-only statement on an SQLite database on the pane's machine, by column name.
+---A missing database has no rows.
+---@param database string
+---@param statement string
+---@param ... string the values of ?1, ?2 and so on
+---@return table[]
+function pane:query(database, statement, ...) end
+
+---How a process on the pane's machine started. Nil if it is gone or is another user's.
+---@param pid integer
+---@return bridge.Launch?
+function pane:launch(pid) end

@@ -1,0 +1,104 @@
+-- Profiles and `status` on real panes: the stand-in agent, shells and a plain program.
+local standin = require("agents.standin")
+
+local function open(label, command)
+  local folder = scratch()
+  return bridge.window({ label = label, command = command, cwd = folder, env = { HOME = folder } }).pane,
+    folder
+end
+
+local function eventually(pane, what, test)
+  return pane:watch(test, { what = what, timeout = 30, every = 0.05 })
+end
+
+local function await(pane, state)
+  return eventually(pane, state, function(screen)
+    local now, seen = pane:state(screen)
+    return now == state and seen, now
+  end)
+end
+
+local function keys(pane, ...) bridge.tmux("send-keys", "-t", pane.id, ...) end
+
+local function submit(pane, id, text)
+  local turn = standin.turn(pane, id, bridge.now())
+  keys(pane, id .. " " .. text, "Enter")
+  return function()
+    return eventually(pane, "the end of " .. id, function()
+      local now = turn()
+      return now and now.status ~= "working" and now
+    end)
+  end
+end
+
+local function status(...)
+  local result = bridge.system({ "tmux-bridge", "-S", bridge.server.address.socket, "status", ... })
+  same(result.stderr, "")
+  return result.stdout
+end
+
+case("the stand-in starts, answers, queues, asks and stops", function()
+  local pane, folder =
+    open("agent", { "standin", "--trust", "--answer", "scripted", "--record", "log" })
+  eventually(pane, "trust", function() return await(pane, "starting").prompt end)
+  keys(pane, "Enter")
+  await(pane, "idle")
+  same(submit(pane, "id1", "hello")(), { status = "done", text = "scripted" })
+  same(select(2, submit(pane, "id2", "mock:long 300")().text:gsub("\n", "")), 300)
+  same(submit(pane, "id3", "mock:error 400")().status, "error")
+
+  local slow = submit(pane, "id4", "mock:slow 600")
+  local queued = submit(pane, "id5", "mock:run touch made")
+  eventually(
+    pane,
+    "the queue",
+    function(screen) return screen.lines[screen.height]:find("1 queued") end
+  )
+  same(await(pane, "working").composer, "")
+  keys(pane, "Escape")
+  same(slow().status, "interrupted")
+  local prompt = await(pane, "asking").prompt
+  same({ prompt.command, prompt.whole }, { "touch made", true })
+  same(standin.pending(pane), { { kind = "command", command = "touch made", cwd = folder } })
+  keys(pane, unpack(prompt.yes))
+  same(queued().status, "done")
+  same({ bridge.read_text(folder .. "/made"), standin.pending(pane) }, { "", {} })
+  same(select(2, bridge.read_text(folder .. "/log"):gsub("\n", "")), 5, "recorded messages")
+
+  keys(pane, "a draft")
+  bridge.tmux("resize-window", "-t", pane.id, "-x", "40", "-y", "12")
+  eventually(pane, "the draft", function() return await(pane, "draft").composer == "a draft" end)
+  pane:kill()
+end)
+
+case("status names the agent, its state and its question", function()
+  local agent, shell = open("s-agent", { "standin" }), open("s-shell", { "bash", "--norc" })
+  local plain = open("s-plain", { "sh", "-c", "printf 'Go on? [y/N] '; read answer" })
+  await(agent, "idle")
+  await(shell, "shell")
+  await(plain, "asking")
+  submit(agent, "id1", "mock:edit a.txt")
+  await(agent, "asking")
+
+  local rows = bridge.json.decode(status("--json", "s-*"))
+  same(#rows, 3)
+  same({ rows[1].agent, rows[1].state, rows[1].prompt.kind }, { "standin", "asking", "edit" })
+  same(rows[2], { pane = shell.id, label = "s-shell", agent = "shell", state = "shell", held = 0 })
+  local text = status("--explain", "s-plain")
+  assert(text:find("asking +0 +Go on%? %[y/N%] +yes%-or%-no question at the cursor\n$"), text)
+
+  local watcher = open("watcher", { "tmux-bridge", "status", "--watch", "s-*" })
+  local function order(want)
+    eventually(watcher, want, function(screen)
+      local labels = table.concat(screen.lines, "\n"):gsub(".-s%-(%a+)[^\n]*", "%1 ")
+      return labels:gsub("\n", "") == want
+    end)
+  end
+  order("agent plain shell ")
+  keys(agent, "Escape")
+  order("plain agent shell ")
+  keys(shell, "read -p 'Sure? (y/n) '", "Enter")
+  order("shell plain agent ")
+  plain:kill()
+  order("shell agent ")
+end)
