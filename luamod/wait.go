@@ -103,7 +103,7 @@ func (w *waiting) markRead() {
 }
 
 func init() {
-	paneAPI.define("watch(self: pane, fn: function, {timeout: seconds, what: string, every: seconds, options: strings})", watch)
+	paneAPI.define("watch(self: pane, fn: function, {timeout: seconds, what: string, every: seconds, options: strings, read: boolean})", watch)
 	paneAPI.define("wait_quiet(self: pane, seconds: seconds, {timeout: seconds})", waitQuiet)
 }
 
@@ -118,6 +118,9 @@ func watch(c *call) int {
 		seen := c.screen(p, &screen{Screen: w.capture(duration(c.option("every")), names...), optionNames: names})
 		results := append(engine.Call(c.L, c.L.Context(), c.args[1], seen), lua.LNil, lua.LNil)
 		if lua.LVAsBool(results[0]) {
+			if c.flag("read") {
+				w.markRead()
+			}
 			return pushAll(c.L, results[:len(results)-2])
 		}
 		w.why = lua.LVAsString(results[1])

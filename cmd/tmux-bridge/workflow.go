@@ -27,7 +27,15 @@ func init() {
 }
 
 func runFile(ctx context.Context, a *app, values map[string]any) error {
-	name := values["file"].(string)
+	proto, err := a.compileFile(ctx, values["file"].(string))
+	if err != nil {
+		return err
+	}
+	return a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) { callChunk(L, proto, values) })
+}
+
+// compileFile compiles a script, and lets it require the files beside it.
+func (a *app) compileFile(ctx context.Context, name string) (*lua.FunctionProto, error) {
 	source, err := engine.Abandonable(ctx, func() ([]byte, error) {
 		if name == "-" {
 			return engine.ReadLimited(a.stdin, "the script on stdin")
@@ -35,18 +43,14 @@ func runFile(ctx context.Context, a *app, values map[string]any) error {
 		return engine.ReadFile(name)
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if name == "-" {
 		name = "stdin"
 	} else if target, err := filepath.EvalSymlinks(name); err == nil {
-		a.library.Beside = filepath.Dir(target)
+		a.library.Beside, _ = filepath.Abs(filepath.Dir(target))
 	}
-	proto, err := a.library.Compile(source, name)
-	if err != nil {
-		return err
-	}
-	return a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) { callChunk(L, proto, values) })
+	return a.library.Compile(source, name)
 }
 
 func runCode(ctx context.Context, a *app, values map[string]any) error {

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine"
+)
+
+// caseVariable tells a child of `test` what to do: "list", or the number of a test.
+const caseVariable = "TMUX_BRIDGE_TEST_CASE"
+
+func init() {
+	builtins = append(builtins, &builtin{
+		engine.Command{
+			Name: "test", Summary: "Run *_test.lua files, each test against a throw-away tmux server",
+			Args: []engine.Param{{Name: "files", Type: "path", Variadic: true, Optional: true, Help: "files and folders (default: this folder)"}},
+			Flags: []engine.Param{
+				{Name: "only", Help: "run the tests whose name holds this text"},
+				{Name: "timeout", Type: "duration", Default: 120.0, Help: "for each test"},
+			},
+		}, runTests,
+	})
+}
+
+type testCase struct {
+	file, name, number string
+	output             string
+	failed             bool
+	done               chan struct{}
+}
+
+func runTests(ctx context.Context, a *app, values map[string]any) error {
+	paths, _ := values["files"].([]any)
+	seconds, _ := values["timeout"].(float64)
+	limit := time.Duration(cmp.Or(seconds, 120) * float64(time.Second))
+	if number := os.Getenv(caseVariable); number != "" {
+		return a.runCase(ctx, paths[0].(string), number, limit)
+	}
+	only, _ := values["only"].(string)
+	cases, err := a.findTests(ctx, paths, only, limit)
+	if err != nil {
+		return err
+	}
+	go func() {
+		room := make(chan struct{}, 2*runtime.NumCPU())
+		for _, c := range cases {
+			room <- struct{}{}
+			go func() {
+				if !c.failed {
+					c.output, c.failed = a.isolated(ctx, c.file, c.number, limit)
+				}
+				<-room
+				close(c.done)
+			}()
+		}
+	}()
+	failed := 0
+	for _, c := range cases {
+		if <-c.done; ctx.Err() != nil {
+			continue
+		}
+		report := fmt.Sprintf("ok    %s: %s\n", c.file, c.name)
+		if c.failed {
+			failed++
+			report = fmt.Sprintf("FAIL  %s: %s\n", c.file, c.name)
+			for line := range strings.Lines(strings.TrimRight(c.output, "\n") + "\n") {
+				report += "      " + line
+			}
+		}
+		_, _ = fmt.Fprint(a.stdout, engine.Printable(report))
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	_, _ = fmt.Fprintf(a.stdout, "%d passed, %d failed\n", len(cases)-failed, failed)
+	return engine.Exit(min(failed, 1))
+}
+
+func (a *app) findTests(ctx context.Context, paths []any, only string, limit time.Duration) ([]*testCase, error) {
+	if len(paths) == 0 {
+		paths = []any{"."}
+	}
+	var cases []*testCase
+	for _, root := range paths {
+		err := filepath.WalkDir(root.(string), func(file string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return err
+			case entry.IsDir() && file != root && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
+				return fs.SkipDir
+			case entry.IsDir() || file != root && !strings.HasSuffix(strings.ToLower(file), "_test.lua"):
+				return nil
+			}
+			output, failed := a.isolated(ctx, file, "list", limit)
+			if failed {
+				cases = append(cases, &testCase{file, "(loading)", "", output, true, make(chan struct{})})
+				return nil
+			}
+			for i, name := range strings.Split(output, "\x00")[1:] {
+				if strings.Contains(name, only) {
+					cases = append(cases, &testCase{file: file, name: name, number: strconv.Itoa(i + 1), done: make(chan struct{})})
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(cases) == 0 {
+		return nil, engine.Fail("not_found", "no tests were found").
+			WithHint(`a file named *_test.lua declares them: test("name", function() ... end)`)
+	}
+	return cases, nil
+}
+
+// isolated runs one case in a process with a server, a home and a state of its own.
+func (a *app) isolated(ctx context.Context, file, number string, limit time.Duration) (output string, failed bool) {
+	program, _ := os.Executable()
+	home, err := os.MkdirTemp("", "tb")
+	if err != nil {
+		return err.Error(), true
+	}
+	defer os.RemoveAll(home) //nolint:errcheck // A scratch folder.
+	socket := filepath.Join(home, "socket")
+	env := append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "TMUX") || strings.HasPrefix(variable, "XDG_")
+	}), "HOME="+home, "TMUX_TMPDIR="+home, "TMUX_BRIDGE_SOCKET="+socket, "SHELL=/bin/sh",
+		"PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	// The user's own commands, agents and modules are what is under test.
+	if _, err := os.Stat(a.library.Config); err == nil && os.Mkdir(filepath.Join(home, ".config"), 0o700) == nil {
+		_ = os.CopyFS(filepath.Join(home, ".config", "tmux-bridge"), os.DirFS(a.library.Config))
+	}
+	tmux := func(args ...string) ([]byte, error) {
+		client := exec.Command("tmux", append([]string{"-u", "-f", "/dev/null", "-S", socket}, args...)...)
+		client.Env = env
+		return client.CombinedOutput()
+	}
+	if said, err := tmux("start-server", ";", "set-option", "-g", "exit-empty", "off"); err != nil {
+		return fmt.Sprintf("cannot start tmux: %v %s", err, said), true
+	}
+	defer tmux("kill-server") //nolint:errcheck // The test may have done so.
+
+	child := exec.CommandContext(ctx, program, "test", "--timeout", limit.String(), "--", file)
+	child.Env = append(slices.Clip(env), caseVariable+"="+number)
+	child.Cancel, child.WaitDelay = func() error { return child.Process.Signal(syscall.SIGTERM) }, 15*time.Second
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	said, err := child.CombinedOutput()
+	return string(said), err != nil
+}
+
+// runCase is the child's side.
+func (a *app) runCase(ctx context.Context, file, number string, limit time.Duration) error {
+	_ = os.Unsetenv(caseVariable)
+	proto, err := a.compileFile(ctx, file)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := engine.WithTimeout(ctx, limit)
+	defer cancel()
+	return a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) {
+		runner := engine.Call(L, L.Context(), L.GetGlobal("require"), lua.LString("lib.testing"))[0]
+		engine.Call(L, L.Context(), runner, L.NewFunctionFromProto(proto), lua.LString(number), lua.LString(a.library.Beside))
+	})
+}

@@ -1,0 +1,38 @@
+local STATES = { "idle", "draft", "working", "asking", "starting", "shell", "dead", "unknown" }
+
+---@param pane bridge.Pane
+---@param states bridge.State|bridge.State[]
+---@param options { timeout?: number }
+---@return bridge.State, bridge.Classified
+local function wait_state(pane, states, options)
+  states = type(states) == "table" and states or { states }
+  local wanted = {}
+  for _, name in ipairs(states) do
+    if not (" " .. table.concat(STATES, " ") .. " "):find(" " .. name .. " ", 1, true) then
+      bridge.fail("argument", "pane:wait_state: there is no state '" .. name .. "'", {
+        hint = bridge.text.suggest(name, STATES) or "the states are " .. table.concat(STATES, ", "),
+      })
+    end
+    wanted[name] = true
+  end
+  local ok, state, seen = pcall(
+    pane.watch,
+    pane,
+    function(screen)
+      local state, seen = pane:state(screen)
+      if wanted[state] then return state, seen end
+      return nil, "it is " .. state .. " (" .. seen.rule .. ")"
+    end,
+    { timeout = options.timeout, what = "the state " .. table.concat(states, " or "), read = true }
+  )
+  if ok then return state, seen end
+  if wanted.dead and state.kind == "dead" then
+    return "dead", { state = "dead", rule = "the pane is gone" }
+  end
+  error(state, 0)
+end
+
+return bridge.define(
+  "pane:wait_state(self: pane, states: string|strings, {timeout: seconds})",
+  wait_state
+)
