@@ -62,6 +62,8 @@ type output struct{ to *io.Writer }
 
 func (o output) Write(p []byte) (int, error) { return (*o.to).Write(p) }
 
+func (o output) Unwrap() io.Writer { return *o.to }
+
 // errFinished cancels the tasks that are left when the main one returns.
 var errFinished = Fail("cancelled", "the workflow has ended")
 
@@ -70,6 +72,7 @@ var errFinished = Fail("cancelled", "the workflow has ended")
 func (e *Engine) Run(ctx context.Context, main func(L *lua.LState)) error {
 	e.lock.acquire()
 	defer e.lock.release()
+	defer lua51.Close(e.L)
 	err := e.runToEnd(ctx, e.L.NewFunction(func(L *lua.LState) int {
 		main(L)
 		return 0

@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine"
+	"tmux-bridge/engine/lua51"
 )
 
 // Every function of the API, in Go or in Lua, declares a signature such as
@@ -125,7 +126,7 @@ func (c *call) fit(p parameter, what string, value lua.LValue) lua.LValue {
 		return value
 	}
 	if value.Type() == lua.LTNumber && fits(p.types, lua.LString("")) {
-		return engine.First(engine.Call(c.L, c.L.Context(), c.L.GetGlobal("tostring"), value))
+		return lua.LString(lua51.ToString(c.L, value))
 	}
 	want := strings.NewReplacer("|", " or ", "seconds", "a number of seconds", "count", "a whole number above 0",
 		"strings", "a list of strings", "integer", "a whole number", "any", "a value", "string", "a string", "table", "a table",

@@ -12,13 +12,14 @@ import (
 	"golang.org/x/term"
 
 	"tmux-bridge/engine"
+	"tmux-bridge/engine/lua51"
 )
 
 func init() {
 	bridgeAPI.define("log(...values: any?)", func(c *call) int {
 		words := make([]string, len(c.args))
 		for i, value := range c.args {
-			words[i] = engine.First(engine.Call(c.L, c.L.Context(), c.L.GetGlobal("tostring"), value)).String()
+			words[i] = lua51.ToString(c.L, value)
 			if strings.HasPrefix(words[i], "table: ") && value.Type() == lua.LTTable {
 				if text, err := engine.JSON(c.L, value, ""); err == nil {
 					words[i] = text

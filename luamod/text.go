@@ -10,6 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine"
+	"tmux-bridge/engine/lua51"
 	"tmux-bridge/tmux"
 )
 
@@ -69,7 +70,7 @@ func tabulate(c *call) int {
 	for _, row := range engine.Items(c.args[0]) {
 		var cells []string
 		for i, cell := range engine.Items(c.fit(parameter{types: "table"}, "each of 'rows'", row)) {
-			cells = append(cells, engine.Printable(oneLine.Replace(c.L.ToStringMeta(cell).String())))
+			cells = append(cells, engine.Printable(oneLine.Replace(lua51.ToString(c.L, cell))))
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
