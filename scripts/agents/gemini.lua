@@ -13,8 +13,13 @@ local function composer(screen)
   while top > 0 and not (lines[top] .. " "):find("^ [>*!] ") do
     top = top - 1
   end
-  if top == 0 or screen.cursor_visible then return nil, 0 end
+  if screen.cursor_visible then return nil, 0 end
   local last = (find(lines, "^ ?%S", top + 1, #lines, 1) or #lines + 1) - 1
+  if top == 0 then -- a draft that is taller than the pane leaves only the footer below it
+    local text = screens.join(lines, 1, screens.last(lines, last))
+    local tall = find(lines, "^ workspace", last + 1, last + 2, 1) and starts(text, "   ")
+    return tall and text:sub(4):gsub("\n   ", "\n") or nil, 0
+  end
   local focused = at >= top and at <= last and screen.cursor_x >= 3
   -- The transcript has the same sign, but neither the cursor nor the rule above it.
   if not focused and not find(lines, "^───", top - 1, top - 5, -1) then return nil, 0 end

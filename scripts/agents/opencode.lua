@@ -91,12 +91,14 @@ local function dialog(screen)
   for row = first, last do
     rows[#rows + 1] = content(screen, row)
   end
-  if not find(rows, "enter", #rows, #rows - 2, -1) then return end
+  local permission = rows[2] == "△ Permission required" and not screen.cursor_visible
+  if not permission and not find(rows, "enter", #rows, #rows - 2, -1) then return end
   local prompt = screens.prompt(lines, first, last)
   prompt.text = table.concat(rows, "\n")
   local buttons = find(rows, "^ Allow once   ", #rows, #rows - 3, -1)
-  if rows[2] ~= "△ Permission required" or not buttons then
-    return { state = "asking", rule = "menu or question", prompt = prompt }
+  if not permission or not buttons then
+    local rule = permission and "permission dialog with no buttons in sight" or "menu or question"
+    return { state = "asking", rule = rule, prompt = prompt }
   end
   if rows[3] == "  # Shell command" then
     local row = find(rows, "^%$ ", 4, buttons, 1)

@@ -18,7 +18,7 @@ func TestProfiles(t *testing.T) {
 	for _, agent := range rig.Agents {
 		t.Run(agent, func(t *testing.T) {
 			r := rig.New(t)
-			t.Log(r.Run("run", script, r.Start(agent), agent))
+			r.Run("run", script, r.Start(agent), agent)
 			if len(r.Requests()) == 0 {
 				t.Error("the mock model saw no request")
 			}

@@ -74,7 +74,8 @@ same((send("idle", "mock:long 300")().text:gsub("\n$", "")), table.concat(long, 
 for i, size in ipairs({ { 40, 12 }, { 60, 20 }, { 200, 60 } }) do
   bridge.tmux("resize-window", "-t", pane.id, "-x", size[1], "-y", size[2])
   pane:wait_quiet(1, { timeout = 60 })
-  local command = ("touch made%d; echo %s end"):format(i, ("word "):rep(60))
+  same(send("idle", ("word "):rep(70) .. "mock:say wrapped")().text, "wrapped")
+  local command = ("touch made%d; echo %s end"):format(i, ("word "):rep(size[2] - 4))
   local prompt, calls, finish = dialog("mock:run " .. command)
   same(prompt.whole, false)
   same(calls, { { kind = "command", command = command, cwd = pane.cwd } })
