@@ -3,6 +3,7 @@ package tmux
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 )
@@ -95,7 +96,7 @@ func (d *dispatcher) run(requests []*request) {
 	output, complaints, err := d.exchange(frame(requests, mark), mark+".end\n")
 	failed, unanswered := unframe(requests, mark, output)
 	if len(failed) > 0 && err == nil {
-		complaints = d.finishCurrent(d.Patience)
+		complaints = slices.DeleteFunc(d.finishCurrent(d.Patience), isAboutAPipe)
 	}
 	// Complaints come in order, one for each request that failed.
 	for i, r := range failed {
@@ -132,12 +133,16 @@ func (d *dispatcher) exchange(batch, end string) (output string, complaints []st
 		complaints = d.finishCurrent(patience)
 		d.retire()
 		// A batch goes out again only when it is certain that none of it ran.
-		unread := output == "" && len(complaints) > 0 && strings.Contains(complaints[len(complaints)-1], "/dev/fd/")
+		unread := output == "" && len(complaints) > 0 && isAboutAPipe(complaints[len(complaints)-1])
 		if fresh || !unread && !errors.Is(err, errUnsent) {
 			return output, complaints, err
 		}
 	}
 }
+
+// isAboutAPipe is true of the complaint of a server with too few descriptors of its
+// own, which ends a client before it reads that batch.
+func isAboutAPipe(complaint string) bool { return strings.Contains(complaint, "/dev/fd/") }
 
 func (d *dispatcher) finishCurrent(patience time.Duration) []string {
 	c := d.current

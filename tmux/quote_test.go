@@ -47,10 +47,11 @@ func awkward(random *rand.Rand, extra ...string) string {
 func roundTrip(t *testing.T, real *tmuxtest.Server, s *Server, text string) {
 	t.Helper()
 	file := filepath.Join(real.Home, "buffer")
-	inner := join(Command{"set-buffer", "-b", "b", "--", text}, Command{"save-buffer", "-b", "b", file})
+	inner := join(Command{"set-buffer", "-b", "b", "--", text})
 	if _, err := s.do(context.Background(), Command{"if-shell", "-F", "1", inner}); err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
+	real.Tmux("save-buffer", "-b", "b", file)
 	if got := string(must(os.ReadFile(file))); got != text {
 		t.Fatalf("sent %q, tmux has %q", text, got)
 	}

@@ -12,19 +12,22 @@ local NAMES = {
   arrowleft = "Left",
   arrowright = "Right",
 }
+local PLAIN = " enter tab space up down left right home end pageup pagedown insert "
 local MODIFIERS = { ctrl = "C-", control = "C-", alt = "M-", meta = "M-", shift = "S-" }
 -- A program takes a key that follows Escape sooner than this as Alt and that key.
 local ESCAPE_PAUSE = 0.12
 
+---Spells Ctrl-C as tmux does. It is nil for a word that is no such chord.
 ---@param word string
----@return string
-local function tmux_name(word)
-  local modifier, key = word:match("^(%a+)[-+](.+)$")
-  modifier = modifier and MODIFIERS[modifier:lower()]
-  if not modifier then return NAMES[word:lower()] or word end
-  if modifier == "S-" and key:lower() == "tab" then return "BTab" end
-  if modifier == "S-" and key:find("^%a$") then return key:upper() end
-  return modifier .. (#key == 1 and key:lower() or tmux_name(key))
+---@return string?
+local function chord(word)
+  local modifier, key = word:lower():match("^(%a+)[-+](.+)$")
+  if not MODIFIERS[modifier] then return end
+  if modifier == "shift" and key == "tab" then return "BTab" end
+  if modifier == "shift" and key:find("^%a$") then return key:upper() end
+  local plain = #key == 1 or key:find("^f%d+$") or PLAIN:find(" " .. key .. " ", 1, true)
+  local rest = NAMES[key] or plain and key or chord(key)
+  return rest and MODIFIERS[modifier] .. rest
 end
 
 ---@param pane bridge.Pane
@@ -32,7 +35,7 @@ end
 local function keys(pane, ...)
   local runs = { {} }
   for i, word in ipairs({ ... }) do
-    local key = tmux_name(word)
+    local key = NAMES[word:lower()] or chord(word) or word
     table.insert(runs[#runs], key)
     if key == "Escape" and i < select("#", ...) then runs[#runs + 1] = {} end
   end
