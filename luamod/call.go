@@ -17,7 +17,7 @@ import (
 //
 // and is called only with arguments that fit it. A type may be a union (a|b) or
 // optional (a?), and a last parameter "...name" takes the rest. The options table
-// and each of its options are optional.
+// and each of its options are optional. The function keeps the text as its upvalue.
 type signature struct {
 	title      string
 	parameters []parameter
@@ -62,7 +62,7 @@ func (m *module) function(L *lua.LState, n *namespace, f function) *lua.LFunctio
 	} else {
 		s.title = n.name + "." + s.title
 	}
-	return L.NewFunction(func(L *lua.LState) int { return f.run(m.bind(L, s)) })
+	return L.NewClosure(func(L *lua.LState) int { return f.run(m.bind(L, s)) }, lua.LString(f.signature))
 }
 
 func (m *module) bind(L *lua.LState, s signature) *call {
@@ -220,7 +220,7 @@ func duration(value lua.LValue) time.Duration {
 func init() {
 	bridgeAPI.define("define(signature: string, fn: function)", func(c *call) int {
 		s, fn := parseSignature(c.text(0)), c.args[1]
-		return c.push(c.L.NewFunction(func(L *lua.LState) int {
+		return c.push(c.L.NewClosure(func(L *lua.LState) int {
 			checked := c.bind(L, s)
 			if checked.options != nil {
 				checked.args = append(checked.args, checked.options)
@@ -229,6 +229,6 @@ func init() {
 			L.Push(fn)
 			L.Call(pushAll(L, checked.args), lua.MultRet)
 			return L.GetTop()
-		}))
+		}, c.args[0]))
 	})
 }

@@ -41,12 +41,15 @@ type module struct {
 }
 
 // Open sets the global `bridge`.
-func Open(e *engine.Engine, options Options) {
+func Open(e *engine.Engine, options Options) { open(e, options) }
+
+func open(e *engine.Engine, options Options) *module {
 	m := &module{
 		Options: options, engine: e, servers: map[*tmux.Server]*server{},
 		members: map[*namespace]*lua.LTable{}, types: map[*namespace]*lua.LTable{},
 	}
 	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
+	return m
 }
 
 // A namespace is a table of functions, or the methods of a type. A member is a Go

@@ -1,5 +1,7 @@
 ---@meta
 
+-- # Agent profiles
+
 ---What one file in agents/ returns: all that the bridge knows of one program.
 ---@class bridge.Profile
 ---@field matches? fun(process: bridge.Process): boolean Is this foreground process the agent?

@@ -1,0 +1,186 @@
+// Package luacats reads the LuaCATS annotations of a ---@meta file: its classes,
+// aliases and functions, and the topics that "-- # Title" lines sort them into.
+package luacats
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// An API is what some annotation files declare.
+type API struct {
+	// Classes joins the parts of each class. A global table, such as `bridge`, is the class of its name.
+	Classes map[string]*Class
+	Topics  []*Topic
+}
+
+// A Topic is a part of the reference. Several files may add to one.
+type Topic struct {
+	Title, Doc string
+	Entries    []Entry
+}
+
+// An Entry is a function, or else one declaration of a class or an alias.
+type Entry struct {
+	Function *Member
+	Class    *Class
+}
+
+// A Class is a class or, with Alias, another name for a type.
+type Class struct {
+	Name, Doc, Alias string
+	Parents          []string
+	Members          []*Member
+}
+
+// A Member is a field, a function or a parameter.
+type Member struct {
+	Name, Doc string
+	Type      string // "" for a function that has a declaration of its own
+	Optional  bool
+	Title     string    // of a declared function, such as "pane:read"
+	Callable  bool      // a declared function, or a field of type fun(...)
+	Params    []*Member // without self
+	Returns   []string
+}
+
+// Load reads the .lua files of a folder.
+func Load(files fs.FS, folder string) (*API, error) {
+	names, err := fs.Glob(files, folder+"/*.lua")
+	if err != nil {
+		return nil, err
+	}
+	api := &API{Classes: map[string]*Class{}}
+	for _, name := range names {
+		source, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		title := strings.TrimSuffix(path.Base(name), ".lua")
+		r := reader{API: api, title: strings.ToUpper(title[:1]) + title[1:], locals: map[string]string{}}
+		for line := range strings.Lines(string(source)) {
+			r.read(strings.TrimRight(line, "\r\n"))
+		}
+	}
+	return api, nil
+}
+
+// Members returns a class's members by name, with those that it inherits. A table
+// type such as "{ a: string }" has members too. For any other type it returns nil.
+func (api *API) Members(typ string) map[string]*Member {
+	members, class := map[string]*Member{}, api.Classes[typ]
+	if strings.HasPrefix(typ, "{") && closing(typ) == len(typ)-1 {
+		class = &Class{Members: parseList(typ[1 : len(typ)-1])}
+	} else if class == nil {
+		return nil
+	} else if class.Alias != "" {
+		return api.Members(class.Alias)
+	}
+	for _, parent := range class.Parents {
+		maps.Copy(members, api.Members(parent))
+	}
+	for _, m := range class.Members {
+		members[m.Name] = m
+	}
+	return members
+}
+
+// A reader is part of the way through one file.
+type reader struct {
+	*API
+	title    string
+	locals   map[string]string // variable → class
+	doc      []string
+	part     *Class // the declaration that @field adds to
+	function Member
+}
+
+func (r *reader) read(line string) {
+	word, rest, _ := strings.Cut(line, " ")
+	switch word {
+	case "--":
+		if title, ok := strings.CutPrefix(rest, "# "); ok {
+			r.title = title
+		} else {
+			r.topic().Doc += rest + "\n"
+		}
+	case "---@class":
+		name, parents, _ := strings.Cut(strings.TrimPrefix(rest, "(exact) "), ":")
+		r.declare(&Class{Name: strings.TrimSpace(name), Parents: strings.Fields(strings.ReplaceAll(parents, ",", " "))})
+	case "---@alias":
+		name, rest, _ := strings.Cut(rest, " ")
+		typ, _ := cutType(rest)
+		r.declare(&Class{Name: name, Alias: typ})
+	case "---@field":
+		field := parseMember(strings.Cut(rest, " "))
+		r.part.Members = append(r.part.Members, field)
+		r.add(r.part.Name, field)
+	case "---@param":
+		r.function.Params = append(r.function.Params, parseMember(strings.Cut(rest, " ")))
+	case "---@return":
+		typ, name := cutType(rest)
+		if strings.HasPrefix(name, "...") {
+			typ += "..."
+		}
+		r.function.Returns = append(r.function.Returns, typ)
+	case "function":
+		r.declareFunction(rest[:strings.IndexByte(rest, '(')])
+	case "local":
+		r.locals[strings.Fields(rest)[0]] = r.part.Name
+	default:
+		if text, ok := strings.CutPrefix(line, "---"); !ok {
+			r.doc = nil
+			if at := strings.LastIndexByte(word, '.'); at > 0 && rest == "= {}" {
+				r.add(word[:at], &Member{Name: word[at+1:], Type: r.part.Name})
+				r.locals[word] = r.part.Name
+			}
+		} else if !strings.HasPrefix(text, "@") {
+			r.doc = append(r.doc, text)
+		}
+	}
+}
+
+func (r *reader) topic() *Topic {
+	i := slices.IndexFunc(r.Topics, func(t *Topic) bool { return t.Title == r.title })
+	if i < 0 {
+		i, r.Topics = len(r.Topics), append(r.Topics, &Topic{Title: r.title})
+	}
+	return r.Topics[i]
+}
+
+func (r *reader) enter(entry Entry) (doc string) {
+	doc, r.doc = strings.Join(r.doc, "\n"), nil
+	r.topic().Entries = append(r.topic().Entries, entry)
+	return doc
+}
+
+func (r *reader) class(name string) *Class {
+	if r.Classes[name] == nil {
+		r.Classes[name] = &Class{Name: name}
+	}
+	return r.Classes[name]
+}
+
+func (r *reader) add(class string, m *Member) {
+	r.class(class).Members = append(r.class(class).Members, m)
+}
+
+func (r *reader) declare(part *Class) {
+	part.Doc, r.part = r.enter(Entry{Class: part}), part
+	whole := r.class(part.Name)
+	whole.Alias, whole.Parents = part.Alias, append(whole.Parents, part.Parents...)
+}
+
+func (r *reader) declareFunction(title string) {
+	f, at := r.function, strings.LastIndexAny(title, ".:")
+	f.Title, f.Name, f.Callable, r.function = title, title[at+1:], true, Member{}
+	f.Doc = r.enter(Entry{Function: &f})
+	owner := title[:max(at, 0)]
+	if class, ok := r.locals[owner]; ok {
+		owner = class
+	}
+	r.add(owner, &f)
+}

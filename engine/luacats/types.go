@@ -1,0 +1,62 @@
+package luacats
+
+import "strings"
+
+// parseMember reads a name, and a type with a description after it.
+func parseMember(name, rest string, _ bool) *Member {
+	m := &Member{}
+	m.Name, m.Optional = strings.CutSuffix(strings.TrimSpace(name), "?")
+	m.Type, m.Doc = cutType(strings.TrimSpace(rest))
+	if list, ok := strings.CutPrefix(m.Type, "fun"); ok && strings.HasPrefix(list, "(") {
+		end := closing(list)
+		m.Callable, m.Params = true, parseList(list[1:end])
+		if len(m.Params) > 0 && m.Params[0].Name == "self" {
+			m.Params = m.Params[1:]
+		}
+		m.Returns = splitList(strings.TrimPrefix(list[end+1:], ":"))
+	} else if typ, ok := strings.CutSuffix(m.Type, "?"); ok {
+		m.Type, m.Optional = typ, true
+	}
+	return m
+}
+
+// parseList reads "a: string, b?: number".
+func parseList(list string) (members []*Member) {
+	for _, item := range splitList(list) {
+		members = append(members, parseMember(strings.Cut(item, ":")))
+	}
+	return members
+}
+
+func splitList(list string) (items []string) {
+	for list = strings.TrimSpace(list); list != ""; {
+		end := outside(list, func(i int) bool { return list[i] == ',' })
+		items, list = append(items, list[:end]), strings.TrimSpace(list[min(end+1, len(list)):])
+	}
+	return items
+}
+
+// cutType splits a text after the type that it starts with.
+func cutType(text string) (typ, rest string) {
+	end := outside(text, func(i int) bool { return text[i] == ' ' && i > 0 && text[i-1] != ':' && text[i-1] != ',' })
+	return text[:end], strings.TrimSpace(text[end:])
+}
+
+// closing returns the index of the bracket that closes the one that text starts with.
+func closing(text string) int { return outside(text, func(i int) bool { return i > 0 }) - 1 }
+
+// outside returns the first index outside all brackets that is wanted, or the length.
+func outside(text string, wanted func(i int) bool) int {
+	depth := 0
+	for i := range len(text) {
+		switch {
+		case depth == 0 && wanted(i):
+			return i
+		case strings.IndexByte("({[<", text[i]) >= 0:
+			depth++
+		case strings.IndexByte(")}]>", text[i]) >= 0:
+			depth--
+		}
+	}
+	return len(text)
+}
