@@ -163,7 +163,7 @@ func classEntry(c *luacats.Class) []string {
 	blocks := []string{"### " + c.Name, spaced(c.Doc), "", ""}
 	if c.Alias != "" {
 		blocks[2] = "`" + c.Alias + "`"
-	} else if c.Parents != nil {
+	} else if len(c.Parents) > 0 {
 		blocks[2] = "Has all that `" + strings.Join(c.Parents, "` and `") + "` has."
 	}
 	// The fields of a global table are named in full, and need no heading.

@@ -7,10 +7,13 @@ local STATES = { "idle", "draft", "working", "asking", "starting", "shell", "dea
 local function wait_state(pane, states, options)
   states = type(states) == "table" and states or { states }
   local wanted = {}
-  for _, name in ipairs(states) do
+  for _, name in
+    ipairs(states --[=[@as string[]]=])
+  do
     if not (" " .. table.concat(STATES, " ") .. " "):find(" " .. name .. " ", 1, true) then
       bridge.fail("argument", "pane:wait_state: there is no state '" .. name .. "'", {
-        hint = bridge.text.suggest(name, STATES) or "the states are " .. table.concat(STATES, ", "),
+        hint = bridge.text.suggest(name, STATES)
+          or ("the states are " .. table.concat(STATES, ", ")),
       })
     end
     wanted[name] = true
