@@ -13,6 +13,7 @@ import (
 	"tmux-bridge/luamod"
 	"tmux-bridge/scripts"
 	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/tmuxtest"
 )
 
 func TestScreens(t *testing.T) { runCases(t, "screens") }
@@ -31,21 +32,8 @@ func TestLivePanes(t *testing.T) {
 // runCases runs testdata/NAME.lua against a private tmux server. The file declares
 // cases with case(name, fn), and has the helpers of caseHelpers.
 func runCases(t *testing.T, name string) {
-	home, err := os.MkdirTemp("", "tb") // t.TempDir is too long for a socket
-	if err != nil {
-		t.Fatal(err)
-	}
-	socket := filepath.Join(home, "s")
-	t.Cleanup(func() {
-		_ = exec.Command("tmux", "-S", socket, "kill-server").Run()
-		_ = os.RemoveAll(home)
-	})
-	start := exec.Command("tmux", "-u", "-S", socket, "-f", "/dev/null", "new-session", "-d", "-c", home, "cat")
-	start.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "SHELL=/bin/sh", "LANG=C.UTF-8"}
-	if out, err := start.CombinedOutput(); err != nil {
-		t.Fatalf("tmux: %v\n%s", err, out)
-	}
-
+	world := tmuxtest.New(t)
+	world.Pane("", "cat")
 	library := &engine.Library{Bundled: scripts.Files}
 	source, err := os.ReadFile("testdata/" + name + ".lua")
 	if err != nil {
@@ -56,7 +44,7 @@ func runCases(t *testing.T, name string) {
 		t.Fatal(err)
 	}
 	e := engine.New(engine.Options{Library: library, Stdout: t.Output(), Stderr: t.Output()})
-	server := tmux.New(tmux.Address{Socket: socket})
+	server := tmux.New(tmux.Address{Socket: world.Socket})
 	luamod.Open(e, luamod.Options{Server: func() *tmux.Server { return server }, Reader: &tmux.Reader{}})
 	e.L.SetFuncs(e.L.G.Global, caseHelpers(t, e))
 	if err := e.Run(t.Context(), func(L *lua.LState) { engine.Call(L, L.Context(), L.NewFunctionFromProto(chunk)) }); err != nil {

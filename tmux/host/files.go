@@ -69,7 +69,7 @@ func (Local) Read(_ context.Context, path string, offset int64, limit int) ([]by
 	defer func() { _ = file.Close() }()
 	data := make([]byte, min(int64(limit), info.Size()-offset))
 	n, err := file.ReadAt(data, offset)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return data[:n], err
