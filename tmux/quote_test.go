@@ -51,7 +51,7 @@ func roundTrip(t *testing.T, real *tmuxtest.Server, s *Server, text string) {
 	if _, err := s.do(context.Background(), Command{"if-shell", "-F", "1", inner}); err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
-	real.Tmux("save-buffer", "-b", "b", file)
+	must(real.Try("save-buffer", "-b", "b", file))
 	if got := string(must(os.ReadFile(file))); got != text {
 		t.Fatalf("sent %q, tmux has %q", text, got)
 	}

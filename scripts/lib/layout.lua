@@ -56,7 +56,7 @@ function layout.create(server, words, options)
     end
   end
   if options.label then check_label(server, options.label) end
-  add("-d", "-P", "-F", "#{pane_id}")
+  add("-d", "-P", "-F", "#{pane_id} #{window_width}x#{window_height}")
   if options.cwd then add("-c", escape(folder(server, options.cwd))) end
   for name, value in pairs(options.env or {}) do
     add("-e", name .. "=" .. value)
@@ -72,7 +72,12 @@ function layout.create(server, words, options)
       unpack(command, 2)
     )
   end
-  local id = server:tmux(unpack(words)):match("%%%d+")
+  local id, size = server:tmux(unpack(words)):match("(%%%d+) (%d+x%d+)")
+  -- tmux 3.2 gives a new session the size of the client, whatever was asked for.
+  if words[1] == "new-session" and size ~= words[3] .. "x" .. words[5] then
+    pcall(server.tmux, server, "resize-window", "-t", id, "-x", words[3], "-y", words[5])
+    pcall(server.tmux, server, "set-option", "-wu", "-t", id, "window-size")
+  end
   local pane = server:panes(id, { lenient = true })[1]
   if not pane then
     bridge.fail("dead", "the new pane " .. id .. " closed at once: its command exited")

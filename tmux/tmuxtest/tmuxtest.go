@@ -85,7 +85,10 @@ func (s *Server) Pane(label, command string) string {
 	if _, err := s.Try("has-session", "-t", "=main"); err != nil {
 		create = []string{"new-session", "-s", "main", "-x", "80", "-y", "24"}
 	}
-	id := s.Tmux(append(create, "-d", "-P", "-F", "#{pane_id}", command)...)
+	id, height, _ := strings.Cut(s.Tmux(append(create, "-d", "-P", "-F", "#{pane_id} #{pane_height}", command)...), " ")
+	if height != "24" { // tmux 3.2 keeps a row for the status line.
+		s.Tmux("resize-window", "-t", id, "-x", "80", "-y", "24", ";", "set-option", "-wu", "-t", id, "window-size")
+	}
 	if label != "" {
 		s.Tmux("set-option", "-p", "-t", id, "@name", label)
 	}
