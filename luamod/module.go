@@ -227,7 +227,7 @@ func get[T any](L *lua.LState, work func(ctx context.Context) (T, error)) (resul
 
 // check raises err, if there is one.
 func check(L *lua.LState, err error) {
-	if e, ok := errors.AsType[*tmux.Error](err); ok {
+	if e, ok := errors.AsType[*tmux.Error](tmux.FromHost(err)); ok {
 		failure := &engine.Error{Kind: e.Kind, Message: e.Message, Hint: e.Hint}
 		engine.Raise(L, failure.WithHint(engine.Suggest(e.Name, e.Known)))
 	} else if err != nil {

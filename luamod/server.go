@@ -48,7 +48,7 @@ func (m *module) onDefaultServer(L *lua.LState, method lua.LValue) lua.LValue {
 
 func init() {
 	bridgeAPI.field("server", func(m *module, L *lua.LState, _ any) any { return m.defaultServer(L).value })
-	bridgeAPI.define("connect({socket: string, name: string})", connect)
+	bridgeAPI.define("connect({socket: string, name: string, ssh: string})", connect)
 	bridgeAPI.define("caller()", caller)
 
 	serverAPI.field("address", func(_ *module, _ *lua.LState, self any) any {
@@ -105,10 +105,20 @@ func connect(c *call) int {
 	if address.Socket != "" && address.Name != "" {
 		c.fail("", "give a socket or a name, not both")
 	}
+	ssh := lua.LVAsString(c.option("ssh"))
+	if c.option("ssh") != lua.LNil {
+		if err := host.CheckName(ssh); err != nil {
+			c.fail("", "%v", err)
+		}
+		address.Host = host.NewSSH(ssh)
+	}
 	for known, s := range c.servers {
-		if known.Socket == address.Socket && known.Name == address.Name && known.Host.Name() == "" {
+		if known.Host.Name() != ssh {
+			continue
+		} else if known.Socket == address.Socket && known.Name == address.Name {
 			return c.push(s.value)
 		}
+		address.Host = known.Host // One link serves all servers of a host.
 	}
 	return c.push(c.server(c.L, tmux.New(address)).value)
 }

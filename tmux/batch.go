@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"tmux-bridge/tmux/host"
 )
 
 // idleClient is how long an unused client is kept. While it waits, a server
@@ -95,7 +97,7 @@ func (d *dispatcher) run(requests []*request) {
 	mark := token()
 	output, complaints, err := d.exchange(frame(requests, mark), mark+".end\n")
 	failed, unanswered := unframe(requests, mark, output)
-	if len(failed) > 0 && err == nil {
+	if len(failed) > 0 && err == nil && d.current != nil {
 		complaints = slices.DeleteFunc(d.finishCurrent(d.Patience), isAboutAPipe)
 	}
 	// Complaints come in order, one for each request that failed.
@@ -116,6 +118,9 @@ func (d *dispatcher) run(requests []*request) {
 
 // exchange runs one batch. After an error it also returns the client's complaints.
 func (d *dispatcher) exchange(batch, end string) (output string, complaints []string, err error) {
+	if remote, ok := d.Host.(*host.SSH); ok {
+		return d.exchangeWith(remote, batch)
+	}
 	patience := d.Patience * time.Duration(1+len(batch)>>22)
 	for {
 		fresh := d.current == nil
@@ -183,6 +188,6 @@ func (d *dispatcher) lost(err error, complaints []string) error {
 	return fail(Unreachable, "lost %s: %s", d.Server, cause)
 }
 
-func (s *Server) silent() error {
+func (s *Server) silent() *Error {
 	return fail(Timeout, "%s did not answer within %s", s, s.Patience).hint("check that it is not stopped")
 }

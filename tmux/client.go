@@ -26,11 +26,8 @@ type client struct {
 
 // startClient uses ForkExec because os/exec adds a trial fork to the first start.
 func (s *Server) startClient() (*client, error) {
-	args, count := []string{"source-file", "-"}, localBatches
-	if s.Host.Name() != "" {
-		count = 1
-	}
-	for fd := 3; fd < count+2; fd++ {
+	args := []string{"source-file", "-"}
+	for fd := 3; fd < localBatches+2; fd++ {
 		args = append(args, ";", "source-file", "/dev/fd/"+strconv.Itoa(fd))
 	}
 	argv := s.command(args...)
@@ -46,7 +43,7 @@ func (s *Server) startClient() (*client, error) {
 			_ = syscall.Close(int(fd))
 		}
 	}()
-	for fd := range count + 2 {
+	for fd := range localBatches + 2 {
 		their, our, err := pipe()
 		if err != nil {
 			closeAll(ours)
@@ -131,5 +128,9 @@ func (c *client) finish(patience time.Duration) []string {
 	}
 	_, _ = c.stdout.Close(), c.stderr.Close()
 	_, _ = syscall.Wait4(c.pid, nil, 0, nil)
-	return strings.FieldsFunc(string(complaints), func(r rune) bool { return r == '\n' || r == '\r' })
+	return splitComplaints(string(complaints))
+}
+
+func splitComplaints(stderr string) []string {
+	return strings.FieldsFunc(stderr, func(r rune) bool { return r == '\n' || r == '\r' })
 }

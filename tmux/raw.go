@@ -2,8 +2,6 @@ package tmux
 
 import (
 	"context"
-	"errors"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -26,23 +24,14 @@ func (s *Server) Raw(ctx context.Context, command Command) (string, error) {
 	defer cancel(nil)
 	go s.cancelWhenSilent(ctx, cancel)
 
-	var stdout, stderr strings.Builder
-	process := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	process.Stdin = strings.NewReader("%if 1\n" + join(command) + "\n%endif\n")
-	process.Stdout, process.Stderr = &stdout, &stderr
-	process.WaitDelay = time.Second
-	switch err := process.Run(); {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return stdout.String(), nil
-	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
-	case errors.Is(err, exec.ErrNotFound):
-		return "", notInstalled(argv[0])
+	output, err := s.Host.Run(ctx, "%if 1\n"+join(command)+"\n%endif\n", argv...)
+	if err != nil || output.Code == 0 {
+		return output.Stdout, FromHost(err)
 	}
 	// Before 3.5, a syntax error is printed on stdout.
-	complaint := strings.TrimSpace(stderr.String())
+	complaint := strings.TrimSpace(output.Stderr)
 	if complaint == "" {
-		complaint = strings.TrimSpace(stdout.String())
+		complaint = strings.TrimSpace(output.Stdout)
 	}
 	return "", s.explain(strings.TrimPrefix(complaint, "-:2: "))
 }
@@ -69,10 +58,9 @@ func sleep(ctx context.Context, d time.Duration) error {
 
 // ClientVersion returns the version of the tmux that is on the host's PATH.
 func (s *Server) ClientVersion(ctx context.Context) (string, error) {
-	argv := s.Host.Command("tmux", "-V")
-	output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).Output()
-	if errors.Is(err, exec.ErrNotFound) {
-		return "", notInstalled(argv[0])
+	output, err := s.Host.Run(ctx, "", "tmux", "-V")
+	if err == nil && output.Code != 0 {
+		err = s.explain(strings.TrimSpace(output.Stderr))
 	}
-	return strings.TrimPrefix(strings.TrimSpace(string(output)), "tmux "), err
+	return strings.TrimPrefix(strings.TrimSpace(output.Stdout), "tmux "), FromHost(err)
 }

@@ -58,7 +58,7 @@ func (s *Server) command(args ...string) []string {
 	} else if s.Name != "" {
 		argv[3] = s.Name
 	}
-	return s.Host.Command(append(argv, args...)...)
+	return append(argv, args...)
 }
 
 func (s *Server) String() string {
@@ -76,7 +76,7 @@ func (s *Server) String() string {
 func (s *Server) Prepare() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.serving {
+	if !s.serving && s.Host.Name() == "" {
 		s.serving = true
 		first, _ := s.startClient() // The first request meets the same error.
 		go (&dispatcher{Server: s, current: first}).serve()

@@ -11,12 +11,13 @@ import (
 
 	"tmux-bridge/engine"
 	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/host"
 )
 
 // globals are the flags that every command takes, before or after its name.
 type globals struct {
-	socket, socketName string
-	json, help         bool
+	socket, socketName, ssh string
+	json, help              bool
 }
 
 func (g *globals) flags() *pflag.FlagSet {
@@ -24,20 +25,27 @@ func (g *globals) flags() *pflag.FlagSet {
 	flags.SetOutput(io.Discard)
 	flags.StringVarP(&g.socket, "socket", "S", g.socket, "use the tmux server at this `PATH`")
 	flags.StringVarP(&g.socketName, "socket-name", "L", g.socketName, "use the tmux server with this `NAME`")
+	flags.StringVar(&g.ssh, "ssh", g.ssh, "use a tmux server on this `HOST`, through ssh")
 	flags.BoolVar(&g.json, "json", g.json, "print data as JSON")
 	flags.BoolVarP(&g.help, "help", "h", g.help, "show how a command is used")
 	return flags
 }
 
 func isServerFlag(word string) bool {
-	return slices.ContainsFunc([]string{"-S", "-L", "--socket"}, func(flag string) bool { return strings.HasPrefix(word, flag) })
+	return slices.ContainsFunc([]string{"-S", "-L", "--socket", "--ssh"}, func(flag string) bool { return strings.HasPrefix(word, flag) })
 }
 
 func (g *globals) address() tmux.Address {
+	var remote host.Host
+	if g.ssh != "" {
+		remote = host.NewSSH(g.ssh)
+	}
 	if g.socket != "" {
-		return tmux.Address{Socket: g.socket, Reason: "-S names it"}
+		return tmux.Address{Socket: g.socket, Host: remote, Reason: "-S names it"}
 	} else if g.socketName != "" {
-		return tmux.Address{Name: g.socketName, Reason: "-L names it"}
+		return tmux.Address{Name: g.socketName, Host: remote, Reason: "-L names it"}
+	} else if remote != nil { // The environment describes this machine.
+		return tmux.Address{Host: remote, Reason: "it is that host's default"}
 	}
 	return tmux.Locate(context.Background())
 }
@@ -72,6 +80,8 @@ func parseFlags(flags *pflag.FlagSet, args []string) error {
 		flags.Visit(func(f *pflag.Flag) {
 			if isServerFlag("--"+f.Name) && f.Value.String() == "" {
 				err = engine.Fail("usage", "--%s is empty", f.Name)
+			} else if f.Name == "ssh" && host.CheckName(f.Value.String()) != nil {
+				err = engine.Fail("usage", "--ssh: %v", host.CheckName(f.Value.String()))
 			}
 		})
 		return err

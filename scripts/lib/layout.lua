@@ -26,10 +26,11 @@ end
 ---@param path string
 ---@return string
 local function folder(server, path)
-  if server.address.ssh then return path end
-  local found = bridge.fs.stat((path:gsub("^~%f[/%z]", { ["~"] = os.getenv("HOME") })))
-  if not (found and found.folder) then bridge.fail("not_found", "there is no folder " .. path) end
-  return found and found.path or path
+  local found, ssh = server:folder(path), server.address.ssh
+  if not found then
+    bridge.fail("not_found", "there is no folder " .. path .. (ssh and " on " .. ssh or ""))
+  end
+  return found or path
 end
 
 ---@param server bridge.Server

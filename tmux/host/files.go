@@ -77,12 +77,15 @@ func (Local) Read(_ context.Context, path string, offset int64, limit int) ([]by
 
 // Launch implements Files.
 func (Local) Launch(_ context.Context, pid int) (Launch, error) {
-	entries, started := launch(pid)
+	return newLaunch(launch(pid)), nil
+}
+
+func newLaunch(entries []string, started time.Time) Launch {
 	env := make(map[string]string, len(entries))
 	for _, entry := range entries {
 		if name, value, ok := strings.Cut(entry, "="); ok {
 			env[name] = value
 		}
 	}
-	return Launch{env, started}, nil
+	return Launch{env, started}
 }

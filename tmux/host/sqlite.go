@@ -17,15 +17,15 @@ func (Local) Query(ctx context.Context, path, statement string, args ...string) 
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	rows, err := query(ctx, path, statement, args)
+	rows, err := query(ctx, path, 0, statement, args)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return rows, nil
 }
 
-func query(ctx context.Context, path, statement string, args []string) ([]map[string]any, error) {
-	db, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READONLY)
+func query(ctx context.Context, path string, flags sqlite3.OpenFlag, statement string, args []string) ([]map[string]any, error) {
+	db, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READONLY|flags)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,238 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+)
+
+const (
+	// usualShells leaves most of the ten sessions that sshd gives one connection to others.
+	usualShells = 4
+	// stuck is how long all shells must stay busy before there are more than usual.
+	stuck = 300 * time.Millisecond
+	// idleShell is how long unused shells are kept.
+	idleShell = 30 * time.Second
+	// scriptPatience is how long a host may stay silent while it reads processes or files.
+	scriptPatience = 15 * time.Second
+)
+
+// SSH is a machine that OpenSSH reaches. An ssh session costs several round trips
+// and the rc files of a login shell, so each is kept as an sh that runs one script
+// after another. No script is ever sent twice.
+type SSH struct {
+	name    string
+	options func() ([]string, error)
+	idle    chan *shell
+	expiry  *time.Timer
+
+	mu      sync.Mutex
+	open    int       // shells, idle or busy
+	full    bool      // the host refused one more
+	freed   time.Time // when a shell last became idle
+	growing *growth
+
+	databases sync.Map // *mirror by path
+}
+
+// A growth is one attempt to add a shell.
+type growth struct {
+	done chan struct{}
+	err  error
+}
+
+// A LinkError means that a host could not be reached, or was lost.
+type LinkError struct {
+	Message, Hint string
+	// Silent means that time ran out while a script was running.
+	Silent bool
+}
+
+func (e *LinkError) Error() string { return e.Message }
+
+// CheckName refuses a name that ssh, or a ProxyCommand's shell, would not take as a host.
+func CheckName(name string) error {
+	unsafe := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-@:[]%/+=,", r)
+	}
+	if name == "" || name[0] == '-' || strings.Contains(name, "@-") || strings.ContainsFunc(name, unsafe) {
+		return fmt.Errorf("%q is not a host: give host or user@host, and put ssh's options in ~/.ssh/config", name)
+	}
+	return nil
+}
+
+// NewSSH returns the host that `ssh name` reaches. Nothing starts before the first request.
+func NewSSH(name string) *SSH {
+	s := &SSH{name: name, idle: make(chan *shell, usualShells)}
+	s.options = sync.OnceValues(func() ([]string, error) { return sshOptions(name) })
+	s.expiry = time.AfterFunc(idleShell, s.closeIdle)
+	return s
+}
+
+// Name implements Host.
+func (s *SSH) Name() string { return s.name }
+
+// Run implements Host.
+func (s *SSH) Run(ctx context.Context, input string, argv ...string) (Output, error) {
+	return s.RunWithin(ctx, 0, input, argv...)
+}
+
+// RunWithin is Run that gives up after that much silence. The time to connect does not count.
+func (s *SSH) RunWithin(ctx context.Context, patience time.Duration, input string, argv ...string) (Output, error) {
+	output, err := s.run(ctx, patience, `printf %s "$1" | { shift; "$@"; }`, append([]string{input}, argv...))
+	if err == nil && output.Code == 127 {
+		err = &LinkError{
+			Message: argv[0] + " is not installed on " + s.name + ", or not on the PATH that ssh commands get",
+			Hint:    "check with: ssh " + s.name + " command -v " + argv[0],
+		}
+	}
+	return output, err
+}
+
+// script runs sh code that must succeed. It prints $mark to separate the parts of its output.
+func (s *SSH) script(ctx context.Context, code string, args ...string) ([]string, error) {
+	mark := token()
+	output, err := s.run(ctx, scriptPatience, "export LC_ALL=C; mark="+mark+"\n"+code, args)
+	if err == nil && output.Code != 0 {
+		err = fmt.Errorf("on %s: %s (status %d)", s.name, lastWords(output.Stderr), output.Code)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return strings.Split(output.Stdout, mark), nil
+}
+
+func (s *SSH) run(ctx context.Context, patience time.Duration, code string, args []string) (Output, error) {
+	line := "set --"
+	for _, arg := range args {
+		if strings.Contains(arg, "\x00") {
+			return Output{}, errors.New("an argument cannot hold a NUL byte")
+		}
+		line += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+	}
+	sh, err := s.take(ctx)
+	if err != nil {
+		return Output{}, err
+	}
+	output, err := sh.run(ctx, patience, line+"\n"+code)
+	if err == nil {
+		s.put(sh)
+		return output, nil
+	}
+	s.discard(sh)
+	if ctx.Err() != nil {
+		return Output{}, context.Cause(ctx)
+	}
+	s.closeIdle() // They share the link, and may not know yet.
+	return Output{}, &LinkError{Message: "lost the link to " + s.name + ": " + sh.explain(err), Silent: isSilence(err)}
+}
+
+func (s *SSH) take(ctx context.Context) (*shell, error) {
+	for ctx.Err() == nil {
+		var sh *shell
+		select {
+		case sh = <-s.idle:
+		default:
+			g := s.grow()
+			select {
+			case sh = <-s.idle:
+			case <-ctx.Done():
+			case <-g.done:
+				if g.err != nil {
+					return nil, g.err
+				}
+			}
+		}
+		if sh != nil && !sh.ended() {
+			return sh, nil
+		} else if sh != nil {
+			s.discard(sh)
+		}
+	}
+	return nil, context.Cause(ctx)
+}
+
+// grow starts one shell at a time, so the first makes the connection that the rest share.
+func (s *SSH) grow() *growth {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.growing == nil {
+		g := &growth{done: make(chan struct{})}
+		s.growing = g
+		go func() {
+			err := s.add()
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if err != nil && s.open > 0 {
+				s.full = true // Those that are open will do.
+			} else {
+				g.err = err
+			}
+			s.growing = nil
+			close(g.done)
+		}()
+	}
+	return s.growing
+}
+
+func (s *SSH) add() error {
+	s.mu.Lock()
+	if s.full || s.open >= usualShells {
+		s.mu.Unlock()
+		time.Sleep(stuck)
+		s.mu.Lock()
+		if s.full || time.Since(s.freed) < stuck {
+			s.mu.Unlock()
+			return nil
+		}
+	}
+	s.mu.Unlock()
+	options, err := s.options()
+	if err != nil {
+		return err
+	}
+	sh, err := startShell(s.name, options)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	s.open++
+	s.mu.Unlock()
+	s.put(sh)
+	return nil
+}
+
+func (s *SSH) put(sh *shell) {
+	select {
+	case s.idle <- sh:
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.freed = time.Now()
+		s.expiry.Reset(idleShell)
+	default:
+		s.discard(sh)
+	}
+}
+
+func (s *SSH) discard(sh *shell) {
+	sh.close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open--
+	s.full = false
+}
+
+func (s *SSH) closeIdle() {
+	for {
+		select {
+		case sh := <-s.idle:
+			s.discard(sh)
+		default:
+			return
+		}
+	}
+}

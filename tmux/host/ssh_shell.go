@@ -1,0 +1,156 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+	"unicode"
+)
+
+// loginPatience allows for a slow network, a key that must be touched, and slow rc files.
+const loginPatience = time.Minute
+
+// A shell is an sh on another host that reads scripts from an ssh session.
+type shell struct {
+	ssh           *exec.Cmd
+	stdin, stdout *os.File
+	stderr        tail // read only once exited is closed
+	exited        chan struct{}
+	greeted       string // ends the noise of the login on stderr
+}
+
+func token() string { return strconv.FormatUint(rand.Uint64()|1<<63, 36) }
+
+// startShell gives the login shell two words that mean the same in all of them.
+func startShell(name string, options []string) (*shell, error) {
+	sh := &shell{exited: make(chan struct{}), greeted: token()}
+	sh.ssh = sshCommand(append(options[:len(options):len(options)], "--", name, "exec /bin/sh")...)
+	theirIn, stdin, inErr := os.Pipe()
+	stdout, theirOut, outErr := os.Pipe()
+	sh.stdin, sh.stdout = stdin, stdout
+	sh.ssh.Stdin, sh.ssh.Stdout, sh.ssh.Stderr = theirIn, theirOut, &sh.stderr
+	sh.ssh.WaitDelay = 200 * time.Millisecond // A shared connection keeps stderr open.
+	err := cmp.Or(inErr, outErr)
+	if err == nil {
+		err = sh.ssh.Start()
+	}
+	_, _ = theirIn.Close(), theirOut.Close()
+	if err != nil {
+		_, _ = stdin.Close(), stdout.Close()
+		return nil, err
+	}
+	go func() {
+		_ = sh.ssh.Wait()
+		close(sh.exited)
+	}()
+
+	// On macOS, only a login puts the folders of Homebrew and MacPorts on PATH.
+	greeting := "system=$(uname -s); PATH=$PATH:/opt/homebrew/bin:/usr/local/bin:/opt/local/bin\n" +
+		"printf '%s.' " + sh.greeted + " >&2; printf '%s.' " + sh.greeted + "\n"
+	if _, err := sh.exchange(greeting, sh.greeted+".", loginPatience); err != nil {
+		sh.close()
+		return nil, unreachable(name, sh.explain(err))
+	}
+	return sh, nil
+}
+
+// run runs code in a subshell. The braces make code that was cut short a syntax
+// error, so either all of it starts or none.
+func (sh *shell) run(ctx context.Context, patience time.Duration, code string) (Output, error) {
+	mark := token()
+	stop := context.AfterFunc(ctx, func() { _, _ = sh.stdin.Close(), sh.stdout.Close() })
+	reply, err := sh.exchange("{ e=$({\n"+code+"\n} 2>&1 >&3 3>&- </dev/null); "+
+		`printf '%s:%s %s%s.' `+mark+` $? "$e" `+mark+"; } 3>&1\n", mark+".", patience)
+	if !stop() {
+		return Output{}, context.Cause(ctx)
+	}
+	stdout, rest, _ := strings.Cut(reply, mark+":")
+	status, stderr, _ := strings.Cut(rest, " ")
+	number, _ := strconv.Atoi(status)
+	return Output{stdout, stderr, number}, err
+}
+
+// exchange sends text and returns what comes back before end.
+func (sh *shell) exchange(text, end string, patience time.Duration) (string, error) {
+	deadline := func() (never time.Time) {
+		if patience == 0 {
+			return never
+		}
+		// Buffers hide how far a long text has got, so allow for a slow link.
+		return time.Now().Add(patience * time.Duration(1+len(text)>>18))
+	}
+	_ = sh.stdin.SetWriteDeadline(deadline())
+	if _, err := sh.stdin.WriteString(text); err != nil {
+		return "", err
+	}
+	var reply bytes.Buffer
+	for {
+		searched := max(reply.Len()-len(end), 0)
+		reply.Grow(32 << 10)
+		space := reply.AvailableBuffer()
+		_ = sh.stdout.SetReadDeadline(deadline())
+		n, err := sh.stdout.Read(space[:cap(space)])
+		reply.Write(space[:n])
+		if at := bytes.Index(reply.Bytes()[searched:], []byte(end)); at >= 0 {
+			return string(reply.Bytes()[:searched+at]), nil
+		} else if err != nil {
+			return "", err
+		}
+	}
+}
+
+// ended looks at the output of an idle shell, which closes before ssh has been waited for.
+func (sh *shell) ended() bool {
+	open := false
+	if raw, err := sh.stdout.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			n, _ := syscall.Read(int(fd), make([]byte, 512))
+			open = n != 0
+		})
+	}
+	return !open
+}
+
+// close lets ssh end by itself for a moment, so that it can say why it did.
+func (sh *shell) close() {
+	_, _ = sh.stdin.Close(), sh.stdout.Close()
+	time.AfterFunc(200*time.Millisecond, func() { _ = sh.ssh.Process.Kill() })
+}
+
+func isSilence(err error) bool { return errors.Is(err, os.ErrDeadlineExceeded) }
+
+// explain says why the exchange with a closed shell failed.
+func (sh *shell) explain(err error) string {
+	if isSilence(err) {
+		return "it did not answer in time"
+	}
+	<-sh.exited
+	words := string(sh.stderr)
+	if _, later, found := strings.Cut(words, sh.greeted+"."); found {
+		words = later
+	}
+	return cmp.Or(lastWords(words), "the connection closed")
+}
+
+// A tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	*t = (*t)[max(len(*t)-4096, 0):]
+	return len(p), nil
+}
+
+// lastWords returns the last lines of a program's complaints as one printable line.
+func lastWords(stderr string) string {
+	lines := strings.FieldsFunc(stderr, unicode.IsControl)
+	return strings.Join(lines[max(len(lines)-3, 0):], " ")
+}

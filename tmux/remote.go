@@ -1,0 +1,41 @@
+package tmux
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"strings"
+
+	"tmux-bridge/tmux/host"
+)
+
+// exchangeWith runs one batch on another host, in one round trip. It never tries
+// again: after a lost link, nobody knows whether the batch ran.
+func (s *Server) exchangeWith(remote *host.SSH, batch string) (output string, complaints []string, err error) {
+	result, err := remote.RunWithin(context.Background(), s.Patience, batch, s.command("source-file", "-")...)
+	if link, ok := errors.AsType[*host.LinkError](err); ok && link.Silent {
+		return "", nil, s.silent().hint("check the link, and that the server is not stopped")
+	}
+	return result.Stdout, splitComplaints(result.Stderr), FromHost(err)
+}
+
+// FromHost turns a failure to reach a host or its tmux into an Error, and leaves others as they are.
+func FromHost(err error) error {
+	if link, ok := errors.AsType[*host.LinkError](err); ok {
+		return &Error{Kind: Unreachable, Message: link.Message, Hint: link.Hint}
+	} else if missing, ok := errors.AsType[*exec.Error](err); ok && missing.Name == "tmux" {
+		return notInstalled(missing.Name)
+	}
+	return err
+}
+
+// Folder returns the absolute path of a folder on the server's host, or "" if it cannot
+// be entered. A leading ~ is the home folder, where a relative path starts on another host.
+func (s *Server) Folder(ctx context.Context, path string) (string, error) {
+	if path == "" || strings.Contains(path, "\x00") {
+		return "", nil
+	}
+	const script = `case $1 in /*) cd "$1";; "~" | "~"/*) cd "$HOME${1#?}";; *) cd "./$1";; esac && pwd`
+	output, err := s.Host.Run(ctx, "", "/bin/sh", "-c", script, "sh", path)
+	return strings.TrimSuffix(output.Stdout, "\n"), FromHost(err)
+}
