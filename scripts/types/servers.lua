@@ -7,7 +7,8 @@
 ---@field address bridge.Address Where that is.
 
 ---Another tmux server, by its socket's path or its name, as in `tmux -S` and `tmux -L`.
----@param options? { socket?: string, name?: string }
+---With `ssh`, it is on that host: see [Other hosts](hosts.md).
+---@param options? { socket?: string, name?: string, ssh?: string }
 ---@return bridge.Server
 function bridge.connect(options) end
 
@@ -22,18 +23,25 @@ function bridge.connect(options) end
 ---@field notify fun(self: bridge.Server, text: string): integer
 ---@field info fun(self: bridge.Server): { version: string, socket: string }
 ---@field client_version fun(self: bridge.Server): string
+---@field folder fun(self: bridge.Server, path: string): string?
 ---@field processes fun(self: bridge.Server, panes: bridge.Pane[]): bridge.Process[][]
 
 ---@class bridge.Address
 ---@field socket? string
 ---@field name? string
----@field ssh? string
+---@field ssh? string The host, unless it is this machine.
 ---@field reason string Why this server was chosen.
 
 ---The server's version of tmux, and its socket. Raises `no_server` if none is running.
 ---@return { version: string, socket: string }
 function bridge.info() end
 
----The version of the `tmux` on PATH.
+---The version of the `tmux` on the PATH of the server's host.
 ---@return string
 function bridge.client_version() end
+
+---The absolute path of a folder on the server's host, or nil if it cannot be entered. `~` is the
+---home folder there, which is also where a relative path starts over ssh.
+---@param path string
+---@return string?
+function bridge.folder(path) end
