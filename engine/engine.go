@@ -28,11 +28,14 @@ type Options struct {
 type Engine struct {
 	Options
 	L *lua.LState
+	// Outcome is how the run has gone so far, for a deferred function.
+	Outcome error
 
 	lock     fifoLock
 	scope    context.Context // of tasks that outlive the one that starts them
 	stop     context.CancelCauseFunc
 	tasks    map[*Task]bool
+	started  int
 	parked   int
 	drained  chan struct{} // closed when the last task ends
 	deferred []lua.LValue
@@ -80,6 +83,7 @@ func (e *Engine) Run(ctx context.Context, main func(L *lua.LState)) error {
 	for len(e.deferred) > 0 {
 		last := e.deferred[len(e.deferred)-1]
 		e.deferred = e.deferred[:len(e.deferred)-1]
+		e.Outcome = err
 		cleanUp, cancel := cleanUpContext(ctx)
 		if failure := e.runToEnd(cleanUp, last); err == nil || errors.Is(err, Exit(0)) && failure != nil {
 			err = failure
@@ -175,4 +179,9 @@ func Protect(L *lua.LState, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, er
 		Raise(L, err)
 	}
 	return results, err
+}
+
+// Require returns a module, and raises if it cannot be loaded.
+func Require(L *lua.LState, name string) lua.LValue {
+	return First(Call(L, L.Context(), L.GetGlobal("require"), lua.LString(name)))
 }

@@ -16,6 +16,7 @@ type Param struct {
 	Name, Type, Help string
 	Default          any
 	Choices          []string
+	Unless           string // a flag that, given before any argument, takes the place of this one
 	Optional         bool
 	Variadic         bool // an argument that takes the rest, or a flag that may be repeated
 	Tool             bool // offered over MCP
@@ -32,11 +33,11 @@ func (d declaration) param(flag string, value lua.LValue) Param {
 	}
 	t := d.fields(value, what, map[string]lua.LValueType{
 		"1": lua.LTString, "type": lua.LTString, "help": lua.LTString, "default": lua.LTNil, "choices": lua.LTTable,
-		"optional": lua.LTBool, "variadic": lua.LTBool, "mcp": lua.LTBool,
+		"unless": lua.LTString, "optional": lua.LTBool, "variadic": lua.LTBool, "mcp": lua.LTBool,
 	})
 	p := Param{
 		Name: strings.ReplaceAll(cmp.Or(flag, lua.LVAsString(t.RawGetInt(1))), "-", "_"),
-		Type: cmp.Or(text(t, "type"), "string"), Help: text(t, "help"),
+		Type: cmp.Or(text(t, "type"), "string"), Help: text(t, "help"), Unless: text(t, "unless"),
 		Variadic: isSet(t, "variadic"), Tool: t.RawGetString("mcp") != lua.LFalse,
 	}
 	if p.Name == "" || strings.ContainsAny(p.Name[:1], "_0123456789") || strings.ContainsAny(p.Name, " =") {
@@ -57,7 +58,7 @@ func (d declaration) param(flag string, value lua.LValue) Param {
 			d.fail("", "the default of %v", err)
 		}
 	}
-	p.Optional = flag != "" || isSet(t, "optional") || p.Default != nil
+	p.Optional = flag != "" || p.Unless != "" || isSet(t, "optional") || p.Default != nil
 	return p
 }
 

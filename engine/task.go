@@ -12,6 +12,8 @@ import (
 
 // A Task is a Lua function that runs alongside others.
 type Task struct {
+	// ID is unique in its Engine.
+	ID int
 	// Sleeps counts the task's calls of Sleep.
 	Sleeps int
 
@@ -34,7 +36,8 @@ func TaskOf(L *lua.LState) *Task { return L.Context().Value(taskKey{}).(*Task) }
 const maxTasks = 100_000
 
 func (e *Engine) start(parent context.Context, fn lua.LValue, args []lua.LValue) *Task {
-	t := &Task{engine: e}
+	e.started++
+	t := &Task{ID: e.started, engine: e}
 	ctx, cancel := context.WithCancelCause(context.WithValue(parent, taskKey{}, t))
 	t.cancel, e.tasks[t] = cancel, true
 	turn := e.lock.enqueue()

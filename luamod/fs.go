@@ -3,11 +3,13 @@ package luamod
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"syscall"
-	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -63,15 +65,14 @@ func init() {
 		path, err = filepath.EvalSymlinks(path)
 		check(c.L, err)
 		return c.push(map[string]any{
-			"path": path, "folder": info.IsDir(), "size": int(info.Size()), "modified": float64(info.ModTime().UnixMicro()) / 1e6,
+			"id": fileID(info), "path": path, "folder": info.IsDir(), "size": int(info.Size()), "modified": float64(info.ModTime().UnixMicro()) / 1e6,
 		})
 	})
-	api.define("read(path: string)", func(c *call) int {
-		data, err := os.ReadFile(c.text(0))
-		if c.checkUnlessMissing(err); err != nil {
-			return c.push(nil)
-		}
-		return c.push(string(data))
+	api.define("read(path: string, {offset: integer, limit: count})", readFile)
+	api.define("append(path: string, line: string, {sync: boolean, rotate: count})", func(c *call) int {
+		path, line, sync, limit := c.text(0), c.text(1), c.flag("sync"), int64(integer(c.option("rotate"), math.MaxInt))
+		do(c.L, func(context.Context) error { return appendLine(path, line, sync, limit) })
+		return 0
 	})
 	api.define("write(path: string, text: string)", func(c *call) int {
 		path, text := c.text(0), c.text(1)
@@ -84,7 +85,7 @@ func init() {
 		return 0
 	})
 	api.define("remove(path: string)", func(c *call) int { return c.push(os.Remove(c.text(0)) == nil) })
-	api.define("lock(path: string, fn: function, {wait: boolean})", lockFile)
+	api.define("lock(path: string, fn: function?)", lockFile)
 }
 
 func (c *call) checkUnlessMissing(err error) {
@@ -93,48 +94,42 @@ func (c *call) checkUnlessMissing(err error) {
 	}
 }
 
-// replaceFile leaves the old content or the new, whenever it is stopped.
-func replaceFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+func readFile(c *call) int {
+	file, err := os.Open(c.text(0))
+	if c.checkUnlessMissing(err); err != nil {
+		return c.push(nil)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-")
-	if err != nil {
-		return err
+	defer file.Close() //nolint:errcheck // Only read.
+	info, err := file.Stat()
+	check(c.L, err)
+	offset := int64(integer(c.option("offset"), 0))
+	data := make([]byte, max(0, min(info.Size()-offset, int64(integer(c.option("limit"), maxOutput)))))
+	n, err := file.ReadAt(data, offset)
+	if !errors.Is(err, io.EOF) {
+		check(c.L, err)
 	}
-	_, err = file.WriteString(text)
-	if err == nil {
-		err = file.Sync()
-	}
-	if closing := file.Close(); err == nil {
-		err = closing
-	}
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
+	return c.push(string(data[:n]), fileID(info))
 }
 
-// lockFile calls fn while it holds the lock of an existing file or folder. The lock
-// ends with this process, however that ends.
+func fileID(info fs.FileInfo) string { return strconv.FormatUint(info.Sys().(*syscall.Stat_t).Ino, 10) }
+
+// lockFile takes the lock of an existing file or folder, if it is free, and keeps it
+// while fn runs. Without fn it keeps it until this process ends, however that ends.
 func lockFile(c *call) int {
-	file, err := os.Open(c.text(0))
+	fd, err := syscall.Open(c.text(0), syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if c.checkUnlessMissing(err); err != nil {
 		return c.push(false)
 	}
-	defer file.Close() //nolint:errcheck // Opened only for its lock.
-	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		if !errors.Is(err, syscall.EWOULDBLOCK) {
-			check(c.L, err)
-			return c.push(true) + pushAll(c.L, engine.Call(c.L, c.L.Context(), c.args[1]))
-		}
-		if !c.flag("wait") {
-			return c.push(false)
-		}
-		engine.Sleep(c.L, pause)
+	err = syscall.Flock(fd, syscall.LOCK_EX|syscall.LOCK_NB)
+	if err == nil && c.args[1] == lua.LNil {
+		return c.push(true)
 	}
+	defer syscall.Close(fd) //nolint:errcheck // Opened only for its lock.
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return c.push(false)
+	}
+	check(c.L, err)
+	// A child that is being started at this moment holds the descriptor too.
+	defer syscall.Flock(fd, syscall.LOCK_UN) //nolint:errcheck // It is held.
+	return c.push(true) + pushAll(c.L, engine.Call(c.L, c.L.Context(), c.args[1]))
 }

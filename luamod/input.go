@@ -28,7 +28,8 @@ func init() {
 
 func recheck(c *call) int {
 	p, row := c.self()
-	reader, s := c.reader(p), &screen{}
+	reader := c.reader(p)
+	s := &screen{reader: reader.Name}
 	do(c.L, func(ctx context.Context) (err error) {
 		s.Screen, s.mark, err = p.server.Recheck(ctx, reader, row)
 		return err

@@ -135,7 +135,7 @@ func (m *module) member(L *lua.LState, n *namespace, name string) lua.LValue {
 	if i := slices.IndexFunc(n.functions, func(f function) bool { return f.name() == name }); i >= 0 {
 		value = m.function(L, n, n.functions[i])
 	} else if slices.Contains(m.engine.Library.Names("lib/"+strings.ReplaceAll(n.name, ".", "/")), name) {
-		value = engine.First(engine.Call(L, L.Context(), L.GetGlobal("require"), lua.LString("lib."+n.name+"."+name)))
+		value = engine.Require(L, "lib."+n.name+"."+name)
 	} else if n == bridgeAPI {
 		if method := m.member(L, serverAPI, name); method != lua.LNil {
 			value = m.onDefaultServer(L, method)

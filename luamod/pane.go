@@ -8,6 +8,7 @@ import (
 
 	"tmux-bridge/engine"
 	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/host"
 )
 
 // A pane holds what tmux last said of it. Blocking work gets a copy of that.
@@ -94,6 +95,15 @@ func init() {
 			return c.push(limit)
 		}
 		return c.push(nil)
+	})
+	paneAPI.define("unread(self: pane, {discard: boolean})", func(c *call) int {
+		p, row := c.self()
+		if p.server.Host.Name() != "" {
+			return c.push(0)
+		}
+		waiting, err := host.Unread(row.TTY, row.PID, c.flag("discard"))
+		check(c.L, err)
+		return c.push(waiting)
 	})
 	paneAPI.define("read(self: pane, lines: count?, {all: boolean, new: boolean})", read)
 	paneAPI.define("set(self: pane, options: table)", func(c *call) int {

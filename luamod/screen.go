@@ -12,6 +12,7 @@ import (
 type screen struct {
 	*tmux.Screen
 	optionNames []string
+	reader      string
 	mark        *tmux.Mark
 	lines       lua.LValue
 }
@@ -34,6 +35,7 @@ func init() {
 		"pid":            func(_ *lua.LState, s *screen) any { return s.Pane.PID },
 		"dead":           func(_ *lua.LState, s *screen) any { return s.Pane.Dead },
 		"locked":         func(_ *lua.LState, s *screen) any { return s.Locked },
+		"reader":         func(_ *lua.LState, s *screen) any { return orNil(s.reader) },
 		"exit_code": func(_ *lua.LState, s *screen) any {
 			if !s.Pane.Dead || s.ExitCode < 0 {
 				return nil

@@ -1,6 +1,9 @@
 package luamod
 
 import (
+	"embed"
+	"encoding/hex"
+	"hash/fnv"
 	"io/fs"
 	"math/rand/v2"
 	"strconv"
@@ -45,6 +48,11 @@ func init() {
 		return c.push(orNil(engine.Suggest(c.text(0), texts(engine.Items(c.args[1])))))
 	})
 	text.define("id()", func(c *call) int { return c.push(strconv.FormatUint(rand.Uint64()|1<<63, 32)[3:]) })
+	text.define("hash(text: string)", func(c *call) int {
+		hash := fnv.New128a()
+		hash.Write([]byte(c.text(0)))
+		return c.push(hex.EncodeToString(hash.Sum(nil)))
+	})
 	text.define("table(rows: table)", tabulate)
 
 	bridgeAPI.field("version", func(m *module, _ *lua.LState, _ any) any { return m.Version })
@@ -55,7 +63,13 @@ func init() {
 		})
 		return 0
 	})
-	bridgeAPI.define("scripts(folder: string)", func(c *call) int { return c.push(c.engine.Library.Names(c.text(0))) })
+	bridgeAPI.define("scripts(folder: string)", func(c *call) int {
+		own := map[string]any{}
+		for _, name := range (&engine.Library{Bundled: embed.FS{}, Config: c.engine.Library.Config}).Names(c.text(0)) {
+			own[name] = true
+		}
+		return c.push(c.engine.Library.Names(c.text(0)), own)
+	})
 	bridgeAPI.define("bundled(path: string)", func(c *call) int {
 		source, _ := fs.ReadFile(c.engine.Library.Bundled, c.text(0))
 		return c.push(orNil(string(source)))

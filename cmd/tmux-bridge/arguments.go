@@ -99,6 +99,7 @@ func parseFlags(flags *pflag.FlagSet, args []string) error {
 func (a *app) parse(c *engine.Command, args []string) (map[string]any, error) {
 	flags := a.flags()
 	addFlags(flags, c)
+	c = withoutReplacedArgs(flags, c, args)
 	flagWords, words := split(flags, c, args)
 	err := parseFlags(flags, flagWords)
 	if words = append(words, flags.Args()...); err == nil && a.help {
@@ -137,6 +138,20 @@ func (a *app) parse(c *engine.Command, args []string) (map[string]any, error) {
 		return nil, err
 	}
 	return values, nil
+}
+
+// withoutReplacedArgs drops the arguments whose place one of the leading flags takes.
+func withoutReplacedArgs(flags *pflag.FlagSet, c *engine.Command, args []string) *engine.Command {
+	fewer := *c
+	for len(args) > 0 {
+		width, known := flagWidth(flags, args)
+		if !known {
+			break
+		}
+		fewer.Args = slices.DeleteFunc(slices.Clone(fewer.Args), func(p engine.Param) bool { return "--"+p.Unless == args[0] })
+		args = args[width:]
+	}
+	return &fewer
 }
 
 func addFlags(flags *pflag.FlagSet, c *engine.Command) {

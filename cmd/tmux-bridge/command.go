@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"os"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -24,6 +25,9 @@ func (a *app) runCommand(ctx context.Context, name string, args []string) error 
 		if values == nil {
 			return
 		}
+		if !command.Hidden {
+			reviveHeld(L)
+		}
 		var onData func(lua.LValue)
 		if a.json {
 			onData = func(data lua.LValue) {
@@ -40,6 +44,14 @@ func (a *app) runCommand(ctx context.Context, name string, args []string) error 
 			engine.Raise(L, engine.Exit(code))
 		}
 	})
+}
+
+// reviveHeld gives held messages a courier if theirs has died. Mostly there are none,
+// and then it costs a look at one folder.
+func reviveHeld(L *lua.LState) {
+	if queues, _ := os.ReadDir(luamod.StateFolder() + "/held"); len(queues) > 0 {
+		_, _ = engine.Protect(L, L.GetField(engine.Require(L, "lib.held"), "revive"))
+	}
 }
 
 func (a *app) loadCommand(e *engine.Engine, L *lua.LState, name string) *engine.Command {

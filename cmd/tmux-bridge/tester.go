@@ -173,7 +173,7 @@ func (a *app) runCase(ctx context.Context, file, number string, limit time.Durat
 	ctx, cancel := engine.WithTimeout(ctx, limit)
 	defer cancel()
 	return a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) {
-		runner := engine.Call(L, L.Context(), L.GetGlobal("require"), lua.LString("lib.testing"))[0]
+		runner := engine.Require(L, "lib.testing")
 		engine.Call(L, L.Context(), runner, L.NewFunctionFromProto(proto), lua.LString(number), lua.LString(a.library.Beside))
 	})
 }

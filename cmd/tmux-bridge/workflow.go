@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"path/filepath"
 
 	lua "github.com/yuin/gopher-lua"
@@ -16,7 +17,8 @@ func init() {
 	builtins = append(builtins, &builtin{
 		engine.Command{
 			Name: "run", Summary: "Run a Lua workflow", Literal: true,
-			Args: []engine.Param{{Name: "file", Type: "path", Help: "the script, or - for stdin"}, scriptArgs},
+			Args:  []engine.Param{{Name: "file", Type: "path", Help: "the script, or - for stdin"}, scriptArgs},
+			Flags: []engine.Param{{Name: "resume", Type: "boolean", Help: "go on from the latest unfinished run with these arguments"}},
 		}, runFile,
 	}, &builtin{
 		engine.Command{
@@ -31,7 +33,21 @@ func runFile(ctx context.Context, a *app, values map[string]any) error {
 	if err != nil {
 		return err
 	}
-	return a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) { callChunk(L, proto, values) })
+	resumable := false
+	err = a.workflow(ctx, func(e *engine.Engine, L *lua.LState) {
+		words, _ := values["args"].([]any)
+		finish := engine.Call(L, L.Context(), engine.Require(L, "lib.run"),
+			engine.ToLua(L, values["file"]), engine.List(L, words), lua.LBool(values["resume"] == true))[0]
+		e.Defer(L.NewFunction(func(L *lua.LState) int {
+			resumable = lua.LVAsBool(engine.Call(L, L.Context(), finish, lua.LNumber(engine.ExitCode(e.Outcome)))[0])
+			return 0
+		}))
+		callChunk(L, proto, values)
+	})
+	if resumable {
+		_, _ = io.WriteString(a.stderr, "hint: `tmux-bridge run --resume` with the same arguments skips the finished steps\n")
+	}
+	return err
 }
 
 // compileFile compiles a script, and lets it require the files beside it.
@@ -92,7 +108,10 @@ func (a *app) printValues(L *lua.LState, values []lua.LValue) {
 
 // workflow runs main as a reader of its own.
 func (a *app) workflow(ctx context.Context, main func(e *engine.Engine, L *lua.LState)) error {
-	return a.execute(ctx, luamod.Options{Reader: &tmux.Reader{}, Workflow: true}, main)
+	return a.execute(ctx, luamod.Options{Reader: &tmux.Reader{}, Workflow: true}, func(e *engine.Engine, L *lua.LState) {
+		reviveHeld(L)
+		main(e, L)
+	})
 }
 
 func callChunk(L *lua.LState, proto *lua.FunctionProto, values map[string]any) []lua.LValue {

@@ -17,7 +17,7 @@ local function status_of(pane, explain)
   local ok, state, seen = pcall(pane.state, pane)
   if not ok then
     local failure = state --[[@as bridge.Error]]
-    if failure.kind == "not_found" then return end -- it closed meanwhile
+    if failure.kind == "dead" then return end -- it closed meanwhile
     error(failure, 0)
   end
   local p = seen.prompt
@@ -28,7 +28,7 @@ local function status_of(pane, explain)
     state = state,
     prompt = p
       and { kind = p.kind, text = p.text, command = p.command, path = p.path, whole = p.whole },
-    held = 0,
+    held = #pane:held(),
     rule = explain and seen.rule or nil,
   }
 end

@@ -47,4 +47,13 @@ function guard.lines(pane, text)
   end
 end
 
+---Records that input was given, and never what it was: that may be a password.
+---@param event "type"|"keys"
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+function guard.log(event, pane, screen)
+  local reader = screen.reader or "workflow"
+  require("lib.log").record({ event = event, from = reader:gsub("^%d", "%%%0"), to = pane })
+end
+
 return guard

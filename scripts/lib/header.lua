@@ -3,18 +3,14 @@
 ---@return string
 local function plain(name) return (bridge.text.printable(name):gsub("[%[%]\n\t]", "_")) end
 
----The header that says who a message to `pane` is from.
+---The header of a message to `pane`, without its closing bracket.
 ---@param pane bridge.Pane
 ---@param sender bridge.Pane?
----@param id string? also adds how to reply
 ---@return string
-return function(pane, sender, id)
-  local words = { "[tmux-bridge", "from:outside" }
-  local reachable = sender and sender.server == pane.server
-  if sender then words[2] = "from:" .. plain(sender.label or sender.id):gsub(":", "_") end
-  if sender and reachable then
-    words[3] = "pane:" .. sender.id .. " at:" .. plain(sender.position)
-  end
-  if id then words[#words + 1] = "id:" .. id end
-  return table.concat(words, " ") .. "] "
+---@return boolean reachable the receiver can reply to the sender's pane
+return function(pane, sender)
+  if not sender then return "[tmux-bridge from:outside", false end
+  local from = "[tmux-bridge from:" .. plain(sender.label or sender.id):gsub(":", "_")
+  if sender.server ~= pane.server then return from, false end
+  return from .. " pane:" .. sender.id .. " at:" .. plain(sender.position), true
 end

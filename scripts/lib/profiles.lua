@@ -1,10 +1,11 @@
 -- Tells which file in agents/ knows a pane's program.
 local profiles = {}
 
----@type { name: string, profile: bridge.Profile }[]?
-local ordered
+---@type table<string, bridge.Profile>
+local loaded = {}
 ---Answers by command line, since many panes run the same one.
 local known, known_count = {}, 0
+local names, own = bridge.scripts("agents")
 
 ---A profile that does not load still keeps input away from the program of its name.
 ---@param name string
@@ -23,29 +24,26 @@ local function load_profile(name)
   }
 end
 
+---A bundled profile is loaded only for a command line that holds its name: loading them all would
+---take as long as the rest of a command.
 ---@param process bridge.Process
----@return { name: string, profile: bridge.Profile }|false
+---@return string|false
 local function recognise(process)
-  local key = table.concat(process.argv, "\0")
-  if known[key] ~= nil then return known[key] end
-  if not ordered then
-    local all = {}
-    for i, name in ipairs(bridge.scripts("agents")) do
-      all[i] = { name = name, profile = load_profile(name) }
-    end
-    ordered = all
-  end
+  local line = table.concat(process.argv, "\0")
+  if known[line] ~= nil then return known[line] end
   if known_count > 500 then
     known, known_count = {}, 0
   end
-  known[key], known_count = false, known_count + 1
-  for _, entry in ipairs(ordered) do
-    if entry.profile.matches and entry.profile.matches(process) then
-      known[key] = entry
-      break
+  local found = false ---@type string|false
+  for _, name in ipairs(names) do
+    if not found and (own[name] or line:find(name == "shell" and "sh" or name, 1, true)) then
+      loaded[name] = loaded[name] or load_profile(name)
+      local matches = loaded[name].matches
+      found = matches and matches(process) and name or false
     end
   end
-  return known[key]
+  known[line], known_count = found, known_count + 1
+  return found
 end
 
 ---The first agent among a pane's foreground processes; else a shell; else "generic".
@@ -54,14 +52,14 @@ end
 ---@return bridge.Profile
 ---@return bridge.Process?
 function profiles.of(processes)
-  local shell
+  local name = "generic"
   for _, process in ipairs(processes) do
-    local entry = recognise(process)
-    if entry and entry.name ~= "shell" then return entry.name, entry.profile, process end
-    shell = shell or entry
+    local found = recognise(process)
+    if found and found ~= "shell" then return found, loaded[found], process end
+    name = found or name
   end
-  if shell then return shell.name, shell.profile end
-  return "generic", require("agents.generic")
+  loaded[name] = loaded[name] or load_profile(name)
+  return name, loaded[name]
 end
 
 ---@param name string

@@ -4,7 +4,8 @@ test("a session starts a server, and its parts can be split, tiled, renamed and 
     bridge.sleep(0.01)
   until select(2, pcall(bridge.info)).kind == "no_server"
 
-  local session = bridge.session({ name = "work", command = "cat", label = "first", width = 100, height = 30 })
+  local session =
+    bridge.session({ name = "work", command = "cat", label = "first", width = 100, height = 30 })
   local first = session.pane
   test.equal({ first.position, first.label, first.width }, { "work:0.0", "first", 100 })
   test.equal(first, bridge.pane("first"))
@@ -16,7 +17,10 @@ test("a session starts a server, and its parts can be split, tiled, renamed and 
 
   local window = bridge.window({ session = session, name = "logs", command = "cat" })
   local right = window:split({ direction = "right", size = "25", command = "cat" })
-  test.equal({ right.width, right.window_name, #window:panes(), #session:panes() }, { 25, "logs", 2, 11 })
+  test.equal(
+    { right.width, right.window_name, #window:panes(), #session:panes() },
+    { 25, "logs", 2, 11 }
+  )
   window:rename("out")
   session:rename("play")
   test.equal(bridge.pane("play:out.1"), right)
@@ -34,7 +38,8 @@ test("names, folders, commands and variables stay text", function()
   local folder = os.getenv("HOME") .. "/" .. text
   bridge.system({ "mkdir", folder })
   local command = { "sh", "-c", 'echo "$0|$V|${PWD##*/}|"; cat', text }
-  local session = bridge.session({ name = text, cwd = folder, env = { V = text }, command = command })
+  local session =
+    bridge.session({ name = text, cwd = folder, env = { V = text }, command = command })
   session.pane:wait(bridge.re.quote((text .. "|"):rep(3)))
   session.pane:get_window():rename(text)
   local pane = session.pane:refresh()

@@ -24,6 +24,7 @@
 ---@field default? any
 ---@field choices? string[]
 ---@field optional? boolean
+---@field unless? string A flag that, given before any argument, takes the place of this one.
 ---@field variadic? boolean A list: the remaining arguments, or a flag that may be repeated.
 ---@field mcp? boolean False leaves it out of MCP.
 

@@ -24,6 +24,7 @@ function pane:screen(options) end
 ---@field pid integer
 ---@field dead boolean
 ---@field exit_code? integer Of a dead pane's program.
+---@field reader? string After `recheck` in a command: the number of the calling pane, or `outside`.
 ---@field locked boolean A sender holds the pane's lock.
 ---@field options table<string, string> Those that were asked for, and are set.
 local screen = {}
@@ -120,6 +121,7 @@ function bridge.define(signature, fn) end
 ---The names of the scripts in a folder such as `"commands"`, bundled or the user's.
 ---@param folder string
 ---@return string[]
+---@return table<string, boolean> own Those that are in the config folder.
 function bridge.scripts(folder) end
 
 ---The source of a bundled script, such as `"commands/read.lua"`.
@@ -148,13 +150,22 @@ function bridge.fs.list(folder) end
 
 ---What is at a path, if anything. Its `path` is absolute, with links followed.
 ---@param path string
----@return { path: string, folder: boolean, size: integer, modified: number }?
+---@return { id: string, path: string, folder: boolean, size: integer, modified: number }?
 function bridge.fs.stat(path) end
 
----A file's content, or nil if it is missing.
+---A file's content, or nil if it is missing, and the `id` that `stat` gives it.
 ---@param path string
+---@param options? { offset?: integer, limit?: integer }
 ---@return string?
-function bridge.fs.read(path) end
+---@return string?
+function bridge.fs.read(path, options) end
+
+---Adds a line in one write, so that processes can share a file. With `sync` it is on disk at return.
+---A file that has reached `rotate` bytes first becomes `PATH.1`.
+---@param path string
+---@param line string
+---@param options? { sync?: boolean, rotate?: integer }
+function bridge.fs.append(path, line, options) end
 
 ---Replaces a file in one step, and makes its folder if need be.
 ---@param path string
@@ -171,14 +182,39 @@ function bridge.fs.rename(from, to) end
 ---@return boolean
 function bridge.fs.remove(path) end
 
----Calls `fn` with the lock of a file or folder, and returns true and its results. Returns false if
----the path is missing or, without `wait`, locked.
+---Takes the lock of an existing file or folder if it is free, and keeps it while `fn` runs, or with
+---no `fn` until this process ends. Returns whether it did, and then the results of `fn`.
 ---@param path string
----@param fn function
----@param options? { wait?: boolean }
+---@param fn? function
 ---@return boolean
 ---@return any ...
-function bridge.fs.lock(path, fn, options) end
+function bridge.fs.lock(path, fn) end
+
+---Calls `fn`. Within it, and in the tasks of its `all`, `race` and `map`, `context` gives the value.
+---@param name string
+---@param value any
+---@param fn function
+---@return any ...
+function bridge.within(name, value, fn) end
+
+---The value that the nearest `within` gave this name, or nil.
+---@param name string
+---@return any
+function bridge.context(name) end
+
+---A number that only the calling task has.
+---@return integer
+function bridge.task_id() end
+
+---Starts a program that outlives this one, with no terminal, input or output. Returns its pid.
+---@param argv string[]
+---@return integer
+function bridge.detach(argv) end
+
+---How many bytes of input the pane's program has not read, which `discard` drops. 0 on other hosts.
+---@param options? { discard?: boolean }
+---@return integer
+function pane:unread(options) end
 
 ---@class bridge.text
 bridge.text = {}
@@ -220,6 +256,11 @@ function bridge.text.glob(pattern, text) end
 ---@param known string[]
 ---@return string?
 function bridge.text.suggest(word, known) end
+
+---32 hex digits that tell texts apart. It is no defence against someone who wants two to match.
+---@param text string
+---@return string
+function bridge.text.hash(text) end
 
 ---Ten random letters and digits.
 ---@return string

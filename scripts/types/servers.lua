@@ -21,6 +21,7 @@ function bridge.connect(options) end
 ---@field window fun(self: bridge.Server, options?: bridge.NewWindow): bridge.Window
 ---@field tmux fun(self: bridge.Server, ...: string|number): string
 ---@field notify fun(self: bridge.Server, text: string): integer
+---@field broadcast fun(self: bridge.Server, selector?: string|bridge.Pane|table, text: string, options?: bridge.BroadcastOptions): bridge.Delivery[]
 ---@field info fun(self: bridge.Server): { version: string, socket: string }
 ---@field client_version fun(self: bridge.Server): string
 ---@field folder fun(self: bridge.Server, path: string): string?

@@ -11,7 +11,10 @@ import (
 const (
 	canonicalLineBytes = 1023
 	getTermios         = unix.TIOCGETA
+	countInput         = 0x4004667f // FIONREAD
 )
+
+func flushInput(fd int) error { return unix.IoctlSetPointerInt(fd, unix.TIOCFLUSH, unix.TCIFLUSH) }
 
 type sysctlTable struct {
 	all func() ([]unix.KinfoProc, error)

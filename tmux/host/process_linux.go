@@ -10,7 +10,10 @@ import (
 const (
 	canonicalLineBytes = 4095
 	getTermios         = unix.TCGETS
+	countInput         = unix.TIOCINQ
 )
+
+func flushInput(fd int) error { return unix.IoctlSetInt(fd, unix.TCFLSH, unix.TCIFLUSH) }
 
 type procTable struct{}
 

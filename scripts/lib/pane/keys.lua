@@ -41,6 +41,7 @@ local function keys(pane, ...)
   end
   guard.pass(pane, function(screen)
     pane:input({ keys = runs[1], after = screen })
+    guard.log("keys", pane, screen)
     for i = 2, #runs do
       bridge.sleep(ESCAPE_PAUSE)
       pane:input({ keys = runs[i] })

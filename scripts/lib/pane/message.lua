@@ -3,7 +3,8 @@ local guard, header = require("lib.guard"), require("lib.header")
 ---@param pane bridge.Pane
 ---@param text string
 local function message(pane, text)
-  text = header(pane, bridge.self()) .. bridge.text.clean(text)
+  local sender = bridge.self()
+  text = header(pane, sender) .. "] " .. bridge.text.clean(text)
   guard.pass(pane, function(screen)
     local prompt = select(2, pane:state(screen)).prompt
     if prompt then
@@ -19,6 +20,13 @@ local function message(pane, text)
     guard.lines(pane, text)
     pane:input({ text = text, after = screen })
   end)
+  require("lib.log").record({
+    event = "message",
+    from = sender,
+    to = pane,
+    outcome = "typed",
+    text = text,
+  })
 end
 
 return bridge.define("pane:message(self: pane, text: string)", message)

@@ -7,6 +7,7 @@ local function type_text(pane, text, options)
   guard.pass(pane, function(screen)
     guard.lines(pane, text)
     pane:input({ text = text, keys = { options.enter and "Enter" or nil }, after = screen })
+    guard.log("type", pane, screen)
   end)
 end
 

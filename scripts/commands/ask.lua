@@ -1,0 +1,16 @@
+---@type bridge.Command
+return {
+  summary = "Give an agent a message, and print its whole answer",
+  description = "Waits until the agent is free, then until that turn has ended.",
+  effect = "write",
+  args = { { "target", type = "target" }, { "text", type = "text", help = "or - for stdin" } },
+  flags = { timeout = { type = "duration", help = "give up after this long" } },
+  run = function(o)
+    local pane = bridge.pane(o.target)
+    local answer, id = pane:ask(o.text, { timeout = o.timeout })
+    return { pane = pane.id, id = id, answer = answer }
+  end,
+  format = function(result)
+    return bridge.terminal and bridge.text.printable(result.answer) or result.answer
+  end,
+}

@@ -1,0 +1,44 @@
+---@type bridge.Command
+return {
+  summary = "Send one message to many panes at once",
+  description = "Never sends to the calling pane. Prints an outcome for each, and exits 1 if any failed.",
+  effect = "write",
+  args = {
+    { "selector", type = "selector", unless = "all", help = "left out with --all" },
+    { "text", type = "text", help = "or - for stdin" },
+  },
+  flags = {
+    all = { type = "boolean", help = "every agent" },
+    ask = { type = "boolean", help = "collect the answers" },
+    raw = { type = "boolean", help = "no header, as for a slash command" },
+    timeout = { type = "duration", help = "with --ask, give up after this long" },
+  },
+  run = function(o)
+    if o.all == (o.selector ~= nil) then bridge.fail("usage", "give either a selector or --all") end
+    local options = { ask = o.ask, raw = o.raw, hold = true, timeout = o.timeout }
+    local results, code = bridge.broadcast(o.selector, o.text, options), 0
+    local rows = {}
+    for i, r in ipairs(results) do
+      local reason = r.error and tostring(r.error) or r.reason
+      rows[i] = {
+        pane = r.pane.id,
+        label = r.pane.label,
+        outcome = r.outcome,
+        id = r.id,
+        answer = r.answer,
+        reason = reason,
+      }
+      code = r.error and 1 or code
+    end
+    return rows, code
+  end,
+  format = function(rows, o)
+    local lines = {}
+    for i, r in ipairs(rows) do
+      local name = r.label or r.pane
+      lines[i] = o.ask and "## " .. name .. "\n" .. (r.answer or "failed: " .. r.reason)
+        or { name, r.outcome, r.reason }
+    end
+    return o.ask and bridge.text.printable(table.concat(lines, "\n\n")) or bridge.text.table(lines)
+  end,
+}

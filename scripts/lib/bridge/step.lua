@@ -1,0 +1,1 @@
+return bridge.define("bridge.step(name: string, fn: function)", require("lib.steps").step)

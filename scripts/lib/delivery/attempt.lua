@@ -1,0 +1,181 @@
+-- One try at giving a pane a message.
+local composer, ledger = require("lib.delivery.composer"), require("lib.delivery.ledger")
+local messages, submit = require("lib.delivery.message"), require("lib.delivery.submit")
+
+local attempt = {}
+
+attempt.OPTIONS = { ledger.OPTION }
+
+local OBSTACLES = {
+  asking = "a dialog is open",
+  draft = "there is a draft in the composer",
+  starting = "the agent is starting",
+  unknown = "the agent's screen is not one that its profile knows",
+}
+
+---Classifies a screen, and raises unless the program that the message is for is still there.
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@param message bridge.Message
+---@return bridge.Classified
+function attempt.look(pane, screen, message)
+  if screen.dead then bridge.fail("dead", "pane " .. pane .. " is dead: its program has exited") end
+  local name, process, profile = messages.receiver(pane)
+  local seen = profile.classify(screen)
+  if name == "shell" or seen.state == "shell" then
+    local why = message.agent == "shell" and "any agent there has exited"
+      or message.agent .. " has exited"
+    bridge.fail(
+      "shell",
+      "pane " .. pane .. " is at a shell (" .. why .. "), which would run the text",
+      {
+        hint = "to run a command: tmux-bridge exec "
+          .. bridge.text.shell(pane.label or pane.id)
+          .. " COMMAND",
+      }
+    )
+  elseif name ~= message.agent or process ~= message.process then
+    bridge.fail("dead", "the program in pane " .. pane .. " that the message was for has exited")
+  end
+  seen.profile = profile
+  return seen
+end
+
+---What keeps a new message out of this screen, if anything.
+---@param seen bridge.Classified
+---@param message bridge.Message
+---@return string?
+function attempt.obstacle(seen, message)
+  if message.agent == "generic" then return seen.prompt and OBSTACLES.asking end
+  if seen.state ~= "working" then return OBSTACLES[seen.state] end
+  if seen.composer ~= "" then return OBSTACLES.draft end
+  return (message.when_idle or not seen.profile.submit.queue_key) and "the agent is working" or nil
+end
+
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@param book bridge.Ledger
+---@param message bridge.Message
+---@param profile bridge.Profile
+local function paste(pane, screen, book, message, profile)
+  -- The space keeps a last word such as @file or \ from meaning something.
+  local head, body, split = message.head, message.body .. " ", profile.submit.pieces
+  book.open = {
+    id = message.id,
+    time = bridge.now(),
+    process = message.process,
+    head = head,
+    bytes = #head + #body,
+    trace = composer.trace(head .. body),
+  }
+  -- Pasted apart, the id stays in sight when the agent collapses a long paste.
+  local pastes = split and split(head, body) or { head, body }
+  pane:input({ pastes = pastes, after = screen, same_program = true, set = ledger.option(book) })
+end
+
+---Sees the open message through, whoever pasted it.
+---@param pane bridge.Pane
+---@param book bridge.Ledger
+---@param message bridge.Message
+---@return string? outcome
+---@return string? obstacle
+local function finish(pane, book, message)
+  local open = assert(book.open)
+  local outcome, obstacle = "lost", nil
+  if open.process == message.process then
+    outcome, obstacle = submit(
+      pane,
+      book,
+      function(screen) return attempt.look(pane, screen, message) end
+    )
+  end
+  if not outcome then return nil, obstacle end
+  ledger.close(book, open.id, outcome, message)
+  -- The outcome stands, even if the pane has just closed.
+  pcall(pane.set, pane, ledger.option(book))
+  return outcome
+end
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param outcome string
+---@return string?
+local function own(pane, message, outcome)
+  if outcome == "lost" then
+    bridge.fail(
+      "lost",
+      "message "
+        .. message.id
+        .. " left the composer of pane "
+        .. pane
+        .. " unsent, or never showed there"
+    )
+  end
+  return outcome ~= "swallowed" and outcome or nil
+end
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param taken? fun(): boolean whether the agent has it from an earlier life of the sender
+---@return string? outcome
+---@return string? obstacle
+local function locked(pane, message, taken)
+  local screen = pane:screen({ options = attempt.OPTIONS })
+  local book = ledger.read(screen)
+  local earlier = own(pane, message, ledger.outcome(book, message.id) or "swallowed")
+  if earlier then return earlier end
+  if book.open then
+    local id = book.open.id
+    local outcome, obstacle = finish(pane, book, message)
+    if not outcome then return nil, obstacle end
+    if id == message.id and own(pane, message, outcome) then return outcome end
+    return locked(pane, message, taken)
+  end
+
+  local seen = attempt.look(pane, screen, message)
+  local obstacle = attempt.obstacle(seen, message)
+  if obstacle then return nil, obstacle end
+  if taken and taken() then return "delivered" end
+  if message.agent == "generic" then
+    return require("lib.delivery.plain")(pane, screen, book, message, seen.profile)
+  end
+
+  local outcome, ended
+  bridge.ensure(function()
+    paste(pane, screen, book, message, seen.profile)
+    outcome, obstacle = finish(pane, book, message)
+    ended = true
+  end, function()
+    -- A cancelled sender does not leave its text in the composer.
+    if ended or not book.open then return end
+    pcall(function()
+      book = ledger.read(pane:screen({ options = attempt.OPTIONS }))
+      if book.open and book.open.id == message.id then finish(pane, book, message) end
+    end)
+  end)
+  return outcome and own(pane, message, outcome), obstacle or OBSTACLES.asking
+end
+
+---Returns an outcome, or nil and what is in the way. Then the message may be in the composer, and
+---the next attempt takes it from there: however many are made, it is submitted once.
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param taken? fun(): boolean
+---@return string? outcome
+---@return string? obstacle
+function attempt.make(pane, message, taken)
+  local ok, outcome, obstacle = pcall(
+    pane.lock,
+    pane,
+    function() return locked(pane, message, taken) end
+  )
+  if ok then return outcome, not outcome and obstacle or nil end
+  if
+    (outcome --[[@as bridge.Error]]).kind == "busy"
+  then
+    return attempt.make(pane, message, taken)
+  end
+  error(outcome, 0)
+end
+
+return attempt

@@ -1,0 +1,71 @@
+local header, log = require("lib.header"), require("lib.log")
+local profiles = require("lib.profiles")
+
+local message = {}
+
+---A message on its way. It is plain data, so that it can be stored.
+---@class bridge.Message
+---@field id string
+---@field time number
+---@field head string The header up to the id, or "".
+---@field body string The rest of the header, and the text.
+---@field text string
+---@field agent string The profile of the program that it is for.
+---@field process integer That program's pid.
+---@field from? string
+---@field from_label? string
+---@field when_idle? boolean It waits for a turn of its own.
+---@field queue? string Who stores it, once it is held.
+
+---@param pane bridge.Pane
+---@return string name
+---@return integer pid
+---@return bridge.Profile
+function message.receiver(pane)
+  local processes = pane:processes()
+  local name, profile, process = profiles.of(processes)
+  return name, (process or processes[1] or { pid = 0 }).pid, profile
+end
+
+---@param pane bridge.Pane
+---@param text string
+---@param options { raw?: boolean, ask?: boolean, sender?: bridge.Pane|false }
+---@return bridge.Message
+function message.new(pane, text, options)
+  text = bridge.text.clean(text)
+  if not text:find("%S") then bridge.fail("invalid", "the message is empty") end
+  local sender = options.sender
+  if sender == nil then sender = bridge.self() end
+  local new = { id = bridge.text.id(), time = bridge.now(), head = "", body = text, text = text }
+  new.from, new.from_label = sender and sender.id or nil, sender and sender.label or nil
+  new.agent, new.process = message.receiver(pane)
+  new.when_idle = options.ask
+  if not options.raw then
+    local from, reachable = header(pane, sender or nil)
+    local reply = options.ask and "; just answer, the sender reads it"
+      or reachable and "; to reply: tmux-bridge send " .. new.from .. " 'TEXT'"
+      or ""
+    new.head, new.body = from .. " id:" .. new.id, reply .. "] " .. text
+  end
+  bridge.text.clean(new.head .. new.body .. " ") -- With its header it may be over the limit.
+  return new
+end
+
+---@param pane bridge.Pane|string a pane, or the id of one that is gone
+---@param sent bridge.Message
+---@param outcome string
+---@param reason any
+function message.log(pane, sent, outcome, reason)
+  log.record({
+    event = sent.when_idle and "ask" or "send",
+    id = sent.id,
+    from = sent.from,
+    from_label = sent.from_label,
+    to = pane,
+    outcome = outcome,
+    reason = reason and tostring(reason),
+    text = sent.text,
+  })
+end
+
+return message

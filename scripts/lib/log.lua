@@ -1,0 +1,31 @@
+-- The record of who did what, as docs/formats.md describes it.
+local log = {}
+
+local ROTATE_BYTES, TEXT_BYTES = 5 * 1024 * 1024, 2000
+
+---@return string
+function log.path() return bridge.fs.state .. "/log.jsonl" end
+
+---@param entry table<string, any>
+local function write(entry)
+  local line = { v = 1, time = bridge.now() }
+  for key, value in pairs(entry) do
+    if type(value) == "userdata" then
+      line[key], line[key .. "_label"] = value.id, value.label
+      line.host = line.host or value.server.address.ssh
+    elseif type(value) == "string" then
+      line[key] = bridge.text.printable(value:sub(1, TEXT_BYTES))
+      line.cut = line.cut or #value > TEXT_BYTES or nil
+    else
+      line[key] = value
+    end
+  end
+  bridge.fs.append(log.path(), bridge.json.encode(line), { rotate = ROTATE_BYTES })
+end
+
+---Adds an entry, in which a pane stands for its id and label. Failing to is no error.
+---@param entry table<string, any>
+---@return boolean written
+function log.record(entry) return (pcall(write, entry)) end
+
+return log

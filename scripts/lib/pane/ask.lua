@@ -1,0 +1,132 @@
+local asking, await = require("lib.asking"), require("lib.delivery.await")
+local held, messages = require("lib.held"), require("lib.delivery.message")
+
+local STORE_SECONDS = 8 -- for an agent at rest to store its turn
+
+---Makes a function that says on stderr when a dialog has opened.
+---@param pane bridge.Pane
+---@return fun(seen: bridge.Classified)
+local function dialog_teller(pane)
+  local told
+  return function(seen)
+    local prompt = seen.prompt
+    local about = prompt and (prompt.command or prompt.path or prompt.kind)
+    if about and about ~= told then
+      bridge.log(pane .. " is waiting for someone to answer a dialog:", about)
+    end
+    told = about
+  end
+end
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param profile bridge.Profile
+---@return bridge.Turn
+local function from_screen(pane, message, profile)
+  local shown = pane:read({ all = true })
+  local text = profile.answer
+    and shown:find(message.id, 1, true)
+    and profile.answer(shown, message.id)
+  if text then return { status = "done", text = text } end
+  return bridge.fail(
+    "incomplete",
+    "the stored conversation of pane "
+      .. pane
+      .. " was not found, and the answer on its screen may be cut",
+    {
+      hint = "the message was delivered; see the screen with: tmux-bridge read " .. pane.id,
+    }
+  )
+end
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param profile bridge.Profile
+---@param turn fun(): bridge.Turn?
+---@param tell fun(seen: bridge.Classified)
+---@return bridge.Turn
+local function turn_end(pane, message, profile, turn, tell)
+  local active_at = bridge.now()
+  ---@param screen bridge.Screen
+  local function step(screen)
+    local state, seen = pane:state(screen)
+    local resting, now = state == "idle" or state == "draft", turn()
+    -- An agent may store the end of its turn just after it has drawn that.
+    while resting and (not now or now.status == "working") and bridge.now() - active_at < 0.5 do
+      bridge.sleep(0.01)
+      now = turn()
+    end
+    if now and now.status ~= "working" then return now end
+    if seen.agent ~= message.agent or select(2, messages.receiver(pane)) ~= message.process then
+      bridge.fail("dead", message.agent .. " in pane " .. pane .. " exited before it answered")
+    end
+    tell(seen)
+    active_at = resting and active_at or bridge.now()
+    if not now and bridge.now() - active_at > (profile.turn and STORE_SECONDS or 1) then
+      return from_screen(pane, message, profile)
+    end
+    return nil, "it is " .. state
+  end
+  return pane:watch(step, { what = "the answer", every = 0.5 })
+end
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param resumed boolean an earlier run may have sent it
+---@return string
+local function converse(pane, message, resumed)
+  local _, profile = pane:agent()
+  local turn = profile.turn and profile.turn(pane, message.id, message.time) or function() end
+  local tell = dialog_teller(pane)
+  local function taken() return resumed and turn() ~= nil end
+  if not taken() then
+    local function ahead() return held.waiting(pane)[1] ~= nil end
+    messages.log(
+      pane,
+      message,
+      await(pane, message, { taken = taken, ahead = ahead, on_screen = tell })
+    )
+  end
+  local ended = turn_end(pane, message, profile, turn, tell)
+  if ended.status == "interrupted" then
+    bridge.fail("interrupted_turn", "the turn in pane " .. pane .. " was interrupted")
+  elseif ended.status == "error" then
+    bridge.fail("agent", "the turn in pane " .. pane .. " failed: " .. (ended.text or "an error"))
+  end
+  return ended.text or ""
+end
+
+---@param pane bridge.Pane
+---@param text string
+---@param options { timeout?: number }
+---@return string, string
+local function ask(pane, text, options)
+  local sender = bridge.context("sender")
+  if sender == nil then sender = bridge.self() or false end
+  local message = messages.new(pane, text, { ask = true, sender = sender })
+  if message.agent == "generic" then
+    bridge.fail(
+      "refused",
+      "pane " .. pane .. " runs no agent that is known, so its answer cannot be told",
+      {
+        hint = "use send and wait, or write a profile for it",
+      }
+    )
+  end
+  local step = bridge.context("step")
+  local note = step and require("lib.steps").question(step, pane, message)
+  if note and note.answer then return note.answer, message.id end
+
+  local ok, answer = pcall(asking, sender or nil, pane, function()
+    return bridge.timeout(
+      options.timeout or math.huge,
+      function() return converse(pane, message, note and note.resumed or false) end
+    )
+  end)
+  messages.log(pane, message, ok and "answered" or "failed", not ok and answer or nil)
+  if note then note.settle(ok, answer) end
+  if not ok then error(answer, 0) end
+  return answer, message.id
+end
+
+return bridge.define("pane:ask(self: pane, text: string, {timeout: seconds})", ask)
