@@ -57,12 +57,12 @@ func (d *dispatcher) retire() {
 	d.current, d.spare = nil, nil
 }
 
-// frame writes the requests as one file. Each prints `mark+` if it succeeded,
-// then `mark.`. The %if makes a file that was cut short a syntax error, so a
+// frame writes the requests as one file, which prints `mark<`. Each request then
+// prints `mark+` if it succeeded, and `mark.`. The %if makes a file that was cut short a syntax error, so a
 // sender that is killed while it writes sends nothing.
 func frame(requests []*request, mark string) string {
 	var batch strings.Builder
-	batch.WriteString("%if 1\n")
+	batch.WriteString("%if 1\ndisplay-message -p " + mark + "<\n")
 	for i, r := range requests {
 		batch.WriteString(r.line)
 		batch.WriteString(" ; display-message -p " + mark + "+\ndisplay-message -p " + mark + ".")
@@ -78,6 +78,8 @@ func frame(requests []*request, mark string) string {
 // unframe gives each request its output, and returns those that failed and
 // those that have no reply.
 func unframe(requests []*request, mark, output string) (failed, unanswered []*request) {
+	// Before the start there may be the syntax errors of another client's file.
+	_, output, _ = strings.Cut(output, mark+"<\n")
 	for i, r := range requests {
 		reply, rest, found := strings.Cut(output, mark+".")
 		if !found {
@@ -138,7 +140,7 @@ func (d *dispatcher) exchange(batch, end string) (output string, complaints []st
 		complaints = d.finishCurrent(patience)
 		d.retire()
 		// A batch goes out again only when it is certain that none of it ran.
-		unread := output == "" && len(complaints) > 0 && isAboutAPipe(complaints[len(complaints)-1])
+		unread := !strings.Contains(output, "<\n") && len(complaints) > 0 && isAboutAPipe(complaints[len(complaints)-1])
 		if fresh || !unread && !errors.Is(err, errUnsent) {
 			return output, complaints, err
 		}

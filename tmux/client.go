@@ -90,7 +90,7 @@ func closeAll(fds []int) {
 // errUnsent means that the client ended before it had the whole batch, so none of it ran.
 var errUnsent = errors.New("the tmux client ended early")
 
-// exchange sends a batch and returns what tmux printed up to the suffix end. It
+// exchange sends a batch and returns what tmux printed until end. It
 // gives up after that much silence.
 func (c *client) exchange(batch, end string, patience time.Duration) (string, error) {
 	input := pollable(c.batches[0])
@@ -105,7 +105,8 @@ func (c *client) exchange(batch, end string, patience time.Duration) (string, er
 	}
 
 	var output bytes.Buffer
-	for !bytes.HasSuffix(output.Bytes(), []byte(end)) {
+	for searched := 0; !bytes.Contains(output.Bytes()[searched:], []byte(end)); {
+		searched = max(output.Len()-len(end), 0)
 		output.Grow(8 << 10)
 		space := output.AvailableBuffer()
 		_ = c.stdout.SetReadDeadline(time.Now().Add(patience))

@@ -151,7 +151,7 @@ func FuzzReplies(f *testing.F) {
 	f.Add(`\$x`, "<>+\n.end\n", false)
 	f.Fuzz(func(t *testing.T, first, second string, secondFails bool) {
 		mark, requests := token(), []*request{{}, {}}
-		output := first + mark + "+\n" + mark + ".\n" + second
+		output := second + mark + "<\n" + first + mark + "+\n" + mark + ".\n" + second
 		if !secondFails {
 			output += mark + "+\n"
 		}

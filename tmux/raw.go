@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -24,15 +25,13 @@ func (s *Server) Raw(ctx context.Context, command Command) (string, error) {
 	defer cancel(nil)
 	go s.cancelWhenSilent(ctx, cancel)
 
-	output, err := s.Host.Run(ctx, "%if 1\n"+join(command)+"\n%endif\n", argv...)
+	// tmux hands a file's syntax error to whichever client ends next. That of an
+	// if-shell goes to its own.
+	output, err := s.Host.Run(ctx, "%if 1\n"+join(Command{"if-shell", "-F", "1", join(command)})+"\n%endif\n", argv...)
 	if err != nil || output.Code == 0 {
 		return output.Stdout, FromHost(err)
 	}
-	// Before 3.5, a syntax error is printed on stdout.
-	complaint := strings.TrimSpace(output.Stderr)
-	if complaint == "" {
-		complaint = strings.TrimSpace(output.Stdout)
-	}
+	complaint := strings.TrimSpace(cmp.Or(output.Stderr, output.Stdout))
 	return "", s.explain(strings.TrimPrefix(complaint, "-:2: "))
 }
 

@@ -85,7 +85,7 @@ func TestResumeSkipsStepsAndPicksUpAnAsk(t *testing.T) {
 	w := newWorld(t)
 	a := w.standin("a")
 	flow := w.write("flow.lua", `
-		local function work(name) io.open("worked", "a"):write(name .. " "):close() end
+		local function work(name) os.execute("printf '" .. name .. " ' >>worked") end
 		local kept, none, pane = bridge.step("first", function()
 			work("first")
 			return { "\255", 0.1, [true] = math.huge, x = {} }, nil, bridge.pane("a")

@@ -59,7 +59,7 @@ func (a *standin) took(want ...string) {
 	tmuxtest.Eventually(a.t, "the messages", func() bool { return len(a.submitted()) >= len(want) })
 	var got []string
 	for _, message := range a.submitted() {
-		got = append(got, strings.TrimSuffix(header.ReplaceAllString(message, ""), " "))
+		got = append(got, header.ReplaceAllString(message, ""))
 	}
 	equal(a.t, strings.Join(got, "\n--\n"), strings.Join(want, "\n--\n"))
 }
@@ -101,7 +101,7 @@ func TestSendDeliversOnceAndWhole(t *testing.T) {
 	}
 	a.took(texts...)
 	if first := a.submitted()[0]; !regexp.MustCompile(
-		`^\[tmux-bridge from:me pane:%1 at:main:1\.0 id:\w{10}; to reply: tmux-bridge send %1 'TEXT'\] a line $`).MatchString(first) {
+		`^\[tmux-bridge from:me pane:%1 at:main:1\.0 id:\w{10}; to reply: tmux-bridge send %1 'TEXT'\] a line$`).MatchString(first) {
 		t.Fatal(first)
 	}
 	equal(t, w.Tmux("display", "-p", "-t", a.id, "#{@bridge-lock}#{@bridge-delivery}"), "")
@@ -111,7 +111,7 @@ func TestSendDeliversOnceAndWhole(t *testing.T) {
 	w.fails("control character", "send", "a", "\x1b[201~")
 	a.await("idle")
 	w.ok("send", "--raw", "a", "no header")
-	equal(t, a.submitted()[len(texts)], "no header ")
+	equal(t, a.submitted()[len(texts)], "no header")
 }
 
 func TestSendQueuesBehindWork(t *testing.T) {
@@ -142,7 +142,7 @@ func TestEightSendersAtOnce(t *testing.T) {
 	for _, message := range a.submitted() {
 		var s, m int
 		_, _ = fmt.Sscanf(header.ReplaceAllString(message, ""), "sender %d\nmessage %d", &s, &m)
-		equal(t, header.ReplaceAllString(message, ""), fmt.Sprintf("sender %d\nmessage %d ", s, next[s]))
+		equal(t, header.ReplaceAllString(message, ""), fmt.Sprintf("sender %d\nmessage %d", s, next[s]))
 		next[s]++
 	}
 	equal(t, fmt.Sprint(next), "[10 10 10 10 10 10 10 10]")
