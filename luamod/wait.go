@@ -83,15 +83,19 @@ func (w *waiting) failWith(cause *engine.Error, more string) {
 		err.Message += ": " + w.why
 	}
 	if last := w.watch.Last(); last != nil {
-		var shown []string
-		for _, row := range plainRows(last) {
-			if row != "" {
-				shown = append(shown, "| "+row)
-			}
-		}
-		err.Detail = strings.Join(shown[max(len(shown)-8, 0):], "\n")
+		err.Detail = quoteLast(plainRows(last))
 	}
 	engine.Raise(w.L, err)
+}
+
+func quoteLast(lines []string) string {
+	var shown []string
+	for _, line := range lines {
+		if line != "" {
+			shown = append(shown, "| "+line)
+		}
+	}
+	return strings.Join(shown[max(len(shown)-8, 0):], "\n")
 }
 
 // markRead makes the end of a wait count as a read.

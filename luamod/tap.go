@@ -1,0 +1,90 @@
+package luamod
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine"
+	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/host"
+)
+
+type tap struct {
+	*tmux.Tap
+	pane *pane
+}
+
+func (tap) luaType() string { return "tap" }
+
+var tapAPI = newNamespace("tap")
+
+func init() {
+	paneAPI.define("input_mode(self: pane)", func(c *call) int {
+		p, row := c.self()
+		return c.push(orNil(get(c.L, func(ctx context.Context) (string, error) {
+			mode, err := host.InputMode(ctx, p.server.Host, row.TTY, row.PID)
+			return mode, tmux.FromHost(err)
+		})))
+	})
+	paneAPI.define("tap(self: pane, fn: function)", func(c *call) int {
+		p, row := c.self()
+		t := get(c.L, func(context.Context) (*tmux.Tap, error) { return p.server.Tap(row) })
+		defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck // It has none.
+			t.Close()
+			return nil
+		})
+		return pushAll(c.L, engine.Call(c.L, c.L.Context(), c.args[1], c.object(c.L, tapAPI, tap{t, p})))
+	})
+	tapAPI.define("open(self: tap)", func(c *call) int {
+		t := self[tap](c)
+		do(c.L, t.Open)
+		return c.push(t.Folder, t.Piped)
+	})
+	tapAPI.define("store(self: tap, script: string)", func(c *call) int {
+		t, script := self[tap](c), c.text(1)
+		do(c.L, func(ctx context.Context) error { return t.Store(ctx, script) })
+		return 0
+	})
+	tapAPI.define("read(self: tap, marker: string, {what: string})", readTap)
+}
+
+func readTap(c *call) int {
+	t, marker, what := self[tap](c), c.text(1), "output"
+	if given := lua.LVAsString(c.option("what")); given != "" {
+		what = given
+	}
+	defer c.engine.Waiting(what + " in " + t.pane.String())()
+	var text string
+	var found bool
+	err := engine.Try(c.L, func(ctx context.Context) (err error) {
+		text, found, err = t.Read(ctx, marker)
+		if text = withoutEscapes(text); t.Piped {
+			text = strings.ReplaceAll(text, "\r\n", "\n") // The terminal added those.
+		}
+		return err
+	})
+	if cause, ok := errors.AsType[*engine.Error](err); ok {
+		failure := engine.Fail(cause.Kind, "%s waiting for %s in pane %s", cause.Message, what, t.pane)
+		failure.Detail = quoteLast(strings.Split(text[max(len(text)-2000, 0):], "\n"))
+		err = failure
+	}
+	check(c.L, err)
+	return c.push(text, found)
+}
+
+// escapes matches control sequences, strings such as titles and links, and short escapes.
+var escapes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P_k][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])`)
+})
+
+func withoutEscapes(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return escapes().ReplaceAllLiteralString(text, "")
+}

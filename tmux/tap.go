@@ -1,0 +1,186 @@
+package tmux
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed" // for tap.sh
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+
+	"tmux-bridge/tmux/host"
+)
+
+// MaxOutput is the most that a Tap reads in search of one marker.
+const MaxOutput = 64 << 20
+
+//go:embed tap.sh
+var tapScript string
+
+// A Tap hands a script to a pane's shell and carries back the bytes that it writes.
+// It is a sh process on the server's host, which keeps a private folder with:
+//
+//	run   the script
+//	out   a FIFO that the pane's pipe fills, or the script if that pipe is in use
+//	held  a FIFO that the script keeps open while it runs
+//	done  a file that the script makes if it reaches its end
+type Tap struct {
+	Folder string
+	// Piped means that the tap has the pane's pipe, and so all that its terminal gets.
+	Piped bool
+
+	server  *Server
+	pane    Pane
+	process *exec.Cmd
+	stdin   io.WriteCloser
+	notices chan string
+	chunks  chan []byte
+	closing chan struct{}
+	unread  []byte
+	ended   bool // the output has
+}
+
+// Tap starts a Tap, which must be closed. It leaves the pane alone until Open.
+func (s *Server) Tap(p Pane) (*Tap, error) {
+	process, err := host.Shell(s.Host)
+	if err != nil {
+		return nil, FromHost(err)
+	}
+	t := &Tap{
+		server: s, pane: p, process: process,
+		notices: make(chan string, 1024), chunks: make(chan []byte), closing: make(chan struct{}),
+	}
+	var stdout, stderr io.Reader
+	if t.stdin, err = t.process.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if stdout, err = t.process.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	if stderr, err = t.process.StderrPipe(); err != nil {
+		return nil, err
+	}
+	if err = t.process.Start(); err != nil {
+		return nil, err
+	}
+	_, _ = io.WriteString(t.stdin, "token="+token()+"\n"+tapScript) // Open reports a process that has ended.
+	go t.relayNotices(stderr)
+	go t.relayOutput(stdout)
+	return t, nil
+}
+
+func (t *Tap) relayNotices(stderr io.Reader) {
+	defer close(t.notices)
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		select {
+		case t.notices <- lines.Text():
+		default:
+		}
+	}
+}
+
+func (t *Tap) relayOutput(stdout io.Reader) {
+	defer close(t.chunks)
+	for buffer := make([]byte, 32<<10); ; {
+		n, err := stdout.Read(buffer)
+		if err != nil {
+			return
+		}
+		select {
+		case t.chunks <- bytes.Clone(buffer[:n]):
+		case <-t.closing:
+		}
+	}
+}
+
+// await returns the rest of the next notice that starts with word.
+func (t *Tap) await(ctx context.Context, word string) (string, error) {
+	for said := "it ended"; ; {
+		select {
+		case <-ctx.Done():
+			return "", context.Cause(ctx)
+		case notice, open := <-t.notices:
+			if rest, ok := strings.CutPrefix(notice, word); ok {
+				return rest, nil
+			} else if !open || notice == "closed" {
+				return "", fail(Failed, "cannot keep a temporary folder for pane %s: %s", t.pane, said)
+			}
+			said = cmp.Or(notice, said)
+		}
+	}
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// Open sets Folder, and borrows the pane's pipe if it is free.
+func (t *Tap) Open(ctx context.Context) (err error) {
+	if t.Folder, err = t.await(ctx, "folder "); err != nil {
+		return err
+	}
+	// This ends when the tap does, and with -I tmux frees the pipe as soon as it has.
+	copier := "exec 3<&0 >/dev/null; cd " + shellQuote(t.Folder) + " || exit; cat <&3 >out & read -r _ <alive; kill $!"
+	t.Piped, err = t.server.when(ctx, t.pane, allOf(equals("pane_pipe", "0"), equals("pane_dead", "0")),
+		Command{"pipe-pane", "-IO", "-t", t.pane.ID, strings.ReplaceAll(EscapeFormat(copier), "%", "%%")})
+	return err
+}
+
+// Store writes the script, after Open.
+func (t *Tap) Store(ctx context.Context, script string) error {
+	relay := "from_pipe"
+	if !t.Piped {
+		relay = "to_terminal " + shellQuote(t.pane.TTY)
+	}
+	go io.WriteString(t.stdin, relay+"\nprintf %s "+shellQuote(script)+" >run || exit; echo stored >&2\n") //nolint:errcheck // No notice comes.
+	_, err := t.await(ctx, "stored")
+	return err
+}
+
+// Read returns the output up to a marker, and drops the marker. Without it, the
+// text is what has come, and found is false: the shell has left the script, or the
+// pane has closed or lost its pipe.
+func (t *Tap) Read(ctx context.Context, marker string) (text string, found bool, err error) {
+	var settled <-chan time.Time
+	for searched, notices := 0, t.notices; ; {
+		if at := bytes.Index(t.unread[searched:], []byte(marker)); at >= 0 {
+			text, t.unread = string(t.unread[:searched+at]), t.unread[searched+at+len(marker):]
+			return text, true, nil
+		}
+		if searched = max(len(t.unread)-len(marker), 0); searched > MaxOutput {
+			return "", false, fail(Invalid, "the output in pane %s is over the limit of %d MiB", t.pane, MaxOutput>>20).
+				hint("send it to a file")
+		}
+		select {
+		case chunk, open := <-t.chunks:
+			if t.ended = !open; t.ended {
+				return string(t.unread), false, nil
+			}
+			t.unread = append(t.unread, chunk...)
+		case notice, open := <-notices:
+			// The last output takes another way, and may be behind.
+			if notice == "left" || !open {
+				notices, settled = nil, time.After(300*time.Millisecond)
+			}
+		case <-settled:
+			return string(t.unread), false, nil
+		case <-ctx.Done():
+			return string(t.unread), false, context.Cause(ctx)
+		}
+	}
+}
+
+// Close gives the pipe back and removes the folder.
+func (t *Tap) Close() {
+	close(t.closing)
+	ctx, cancel := context.WithTimeout(context.Background(), t.server.Patience)
+	defer cancel()
+	// Output ends when someone else takes the pipe, which is then not ours to close.
+	if t.Piped && !t.ended {
+		_, _ = t.server.when(ctx, t.pane, "1", Command{"pipe-pane", "-t", t.pane.ID})
+	}
+	_ = t.stdin.Close()
+	_, _ = t.await(ctx, "closed")
+	go t.process.Wait() //nolint:errcheck // Only frees the process.
+}
