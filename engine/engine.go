@@ -30,6 +30,11 @@ type Engine struct {
 	L *lua.LState
 	// Outcome is how the run has gone so far, for a deferred function.
 	Outcome error
+	// Globals is where the user's code has its own, if a front end keeps them apart.
+	Globals *lua.LTable
+	// OnFailure, if set, is given a deadlock or the failure of a task that nobody
+	// waits for, which then does not end the workflow.
+	OnFailure func(*Error)
 
 	lock     fifoLock
 	scope    context.Context // of tasks that outlive the one that starts them
@@ -57,6 +62,7 @@ func New(options Options) *Engine {
 			Raise(L, Exit(code))
 		},
 	})
+	e.Globals = e.L.G.Global
 	return e
 }
 
@@ -112,6 +118,14 @@ func (e *Engine) runToEnd(ctx context.Context, fn lua.LValue) error {
 		return cause
 	}
 	return nil
+}
+
+func (e *Engine) fail(err *Error) {
+	if e.OnFailure != nil {
+		e.OnFailure(err)
+	} else {
+		e.stop(err)
+	}
 }
 
 func cleanUpContext(ctx context.Context) (context.Context, context.CancelFunc) {

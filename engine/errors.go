@@ -46,6 +46,13 @@ type Exit int
 
 func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
+// Recover, when deferred, turns a Go panic into an error.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = Fail("internal", "internal error: %v", cause)
+	}
+}
+
 // Raise raises err in Lua.
 func Raise(L *lua.LState, err error) {
 	if raised, ok := errors.AsType[*lua51.Error](err); ok {
@@ -119,12 +126,15 @@ func Suggest(word string, known []string) string {
 		return ""
 	}
 	word = strings.ToLower(word)
-	best, least := "", len(word)/3+2
+	allowed := max((len(word)+1)/3, 1)
+	best, least := "", allowed+1
 	for _, candidate := range known {
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(word, lower)
-		if len(word) > 2 && len(lower) > 2 && (strings.HasPrefix(lower, word) || strings.HasPrefix(word, lower)) {
-			distance = min(distance, 2)
+		if distance == 2 && swapped(word, lower) {
+			distance = 1
+		} else if len(word) > 2 && len(lower) > 2 && (strings.HasPrefix(lower, word) || strings.HasPrefix(word, lower)) {
+			distance = min(distance, 2, allowed)
 		}
 		if distance < min(least, len(lower)) || distance == least && best != "" && candidate < best {
 			best, least = candidate, distance
@@ -134,4 +144,14 @@ func Suggest(word string, known []string) string {
 		return ""
 	}
 	return "did you mean '" + best + "'?"
+}
+
+// swapped reports whether two words differ only in the order of two neighbouring letters.
+func swapped(a, b string) bool {
+	for i := 0; i+1 < len(a) && len(a) == len(b); i++ {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }

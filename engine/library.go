@@ -54,17 +54,24 @@ func ReadFile(path string) ([]byte, error) {
 
 // Compile compiles a user's chunk, and keeps its source for error reports.
 func (l *Library) Compile(source []byte, name string) (*lua.FunctionProto, error) {
-	l.sources.Store(name, source)
+	l.Remember(name, source)
 	return lua51.Compile(source, name)
 }
 
-func (l *Library) line(frame lua51.Frame) string {
-	stored, _ := l.sources.Load(frame.Source)
+// Remember keeps a chunk's source for error reports.
+func (l *Library) Remember(name string, source []byte) { l.sources.Store(name, source) }
+
+func (l *Library) source(name string) []byte {
+	stored, _ := l.sources.Load(name)
 	source, ok := stored.([]byte)
-	if info, err := os.Stat(frame.Source); !ok && err == nil && info.Mode().IsRegular() {
-		source, _ = ReadFile(frame.Source)
+	if info, err := os.Stat(name); !ok && err == nil && info.Mode().IsRegular() {
+		source, _ = ReadFile(name)
 	}
-	lines := strings.Split(strings.TrimPrefix(string(source), "\ufeff"), "\n")
+	return source
+}
+
+func (l *Library) line(frame lua51.Frame) string {
+	lines := strings.Split(strings.TrimPrefix(string(l.source(frame.Source)), "\ufeff"), "\n")
 	if frame.Line < 1 || frame.Line > len(lines) || strings.Contains(lines[frame.Line-1], "\x00") {
 		return ""
 	}

@@ -40,7 +40,7 @@ func (e *Engine) Explain(err error, located bool) string {
 		return ""
 	}
 	failure := e.Describe(err)
-	message, source := failure.Message, ""
+	message, source, hint := failure.Message, "", failure.Hint
 	if frame, ok := userFrame(failure.Stack); ok && (located || failure.Kind == "" || failure.Kind == "argument") {
 		// error(text, 2) has already named another place.
 		named := false
@@ -56,13 +56,16 @@ func (e *Engine) Explain(err error, located bool) string {
 		if line := e.Library.line(frame); line != "" {
 			source = fmt.Sprintf("  %d | %s\n", frame.Line, line)
 		}
+		if hint == "" {
+			hint = e.misspelling(message, frame)
+		}
 	}
 	text := "error: " + message + "\n" + source
 	for line := range strings.Lines(failure.Detail) {
 		text += strings.TrimRight("  "+line, " \n") + "\n"
 	}
-	if failure.Hint != "" {
-		text += "hint: " + failure.Hint + "\n"
+	if hint != "" {
+		text += "hint: " + hint + "\n"
 	}
 	return Printable(text)
 }

@@ -63,7 +63,7 @@ func (t *Task) end(cancelled bool) {
 	if t.onEnd != nil {
 		t.onEnd(t)
 	} else if awaited := t.waiters.WakeAll(); t.err != nil && !awaited && !cancelled {
-		e.stop(e.Describe(t.err))
+		e.fail(e.Describe(t.err))
 	}
 	if len(e.tasks) == 0 {
 		close(e.drained)
@@ -149,14 +149,20 @@ func Sleep(L *lua.LState, d time.Duration) {
 func Timeout(L *lua.LState, d time.Duration, fn lua.LValue) []lua.LValue {
 	ctx, cancel := WithTimeout(L.Context(), d)
 	defer cancel()
-	results, err := lua51.Call(L, ctx, fn)
-	if err != nil && ctx.Err() != nil {
-		err = TaskOf(L).engine.interruption(ctx, err)
-	}
+	results, err := Attempt(L, ctx, fn)
 	if err != nil {
 		Raise(L, err)
 	}
 	return results
+}
+
+// Attempt calls fn under ctx and returns its error. If ctx stopped it, that says why and where.
+func Attempt(L *lua.LState, ctx context.Context, fn lua.LValue) ([]lua.LValue, error) {
+	results, err := lua51.Call(L, ctx, fn)
+	if err != nil && ctx.Err() != nil {
+		err = TaskOf(L).engine.interruption(ctx, err)
+	}
+	return results, err
 }
 
 // WithTimeout returns a context whose cause, after d, is an Error of kind "timeout".
@@ -183,8 +189,9 @@ func Abandonable[T any](ctx context.Context, read func() (T, error)) (none T, _ 
 	done := make(chan error, 1)
 	go func() {
 		var err error
+		defer func() { done <- err }()
+		defer Recover(&err)
 		value, err = read()
-		done <- err
 	}()
 	select {
 	case err := <-done:

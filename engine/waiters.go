@@ -100,5 +100,5 @@ func (e *Engine) checkDeadlock() {
 	places = slices.Compact(places)
 	err := Fail("deadlock", "deadlock: every task is waiting for another")
 	err.Detail = strings.Join(places[:min(len(places), 10)], "\n")
-	e.stop(err)
+	e.fail(err)
 }

@@ -2,6 +2,7 @@ package luamod
 
 import (
 	"encoding/json"
+	"errors"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -23,7 +24,10 @@ func init() {
 	})
 	api.define("decode(text: string)", func(c *call) int {
 		var value any
-		if err := json.Unmarshal([]byte(strings.TrimPrefix(c.text(0), "\ufeff")), &value); err != nil {
+		err := json.Unmarshal([]byte(strings.TrimPrefix(c.text(0), "\ufeff")), &value)
+		if large, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			engine.Raise(c.L, engine.Fail("invalid", "the JSON %.40s is too large", large.Value))
+		} else if err != nil {
 			engine.Raise(c.L, engine.Fail("invalid", "not JSON: %v", err))
 		}
 		return c.push(value)

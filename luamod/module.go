@@ -170,8 +170,14 @@ func (m *module) table(L *lua.LState, n *namespace) *lua.LTable {
 		m.members[n].Metatable = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 			"__index": func(L *lua.LState) int { return m.index(L, n, nil) },
 		})
+		n.seal(m.members[n].Metatable.(*lua.LTable))
 	}
 	return m.members[n]
+}
+
+// seal makes getmetatable return the namespace's name, so no script can misapply a metamethod.
+func (n *namespace) seal(metatable *lua.LTable) {
+	metatable.RawSetString("__metatable", lua.LString(n.name))
 }
 
 // object returns a userdata with the fields and methods of a namespace.
@@ -195,6 +201,7 @@ func (m *module) object(L *lua.LState, n *namespace, self any) *lua.LUserData {
 				return 0
 			},
 		})
+		n.seal(m.types[n])
 	}
 	return &lua.LUserData{Value: self, Metatable: m.types[n]}
 }

@@ -1,6 +1,7 @@
 package luamod
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -53,7 +54,12 @@ func system(c *call) int {
 	child.Dir = lua.LVAsString(c.option("cwd"))
 	if env, ok := c.option("env").(*lua.LTable); ok {
 		child.Env = child.Environ()
-		env.ForEach(func(name, value lua.LValue) { child.Env = append(child.Env, name.String()+"="+value.String()) })
+		env.ForEach(func(name, value lua.LValue) {
+			child.Env = append(child.Env, name.String()+"="+c.fit(parameter{types: "string"}, "each of 'env'", value).String())
+		})
+	}
+	if info, err := os.Stat(child.Dir); child.Dir != "" && (err != nil || !info.IsDir()) {
+		engine.Raise(c.L, engine.Fail("not_found", "there is no folder %s", child.Dir))
 	}
 	// A group of its own lets cancellation reach its children too.
 	child.SysProcAttr, child.WaitDelay = &syscall.SysProcAttr{Setsid: true}, time.Second
@@ -70,8 +76,11 @@ func system(c *call) int {
 		engine.Raise(c.L, engine.Fail("timeout", "%v waiting for `%s` to finish", cause, argv[0]))
 	}
 	check(c.L, context.Cause(ctx))
-	if child.ProcessState == nil {
-		check(c.L, err)
+	if errors.Is(err, exec.ErrNotFound) {
+		engine.Raise(c.L, engine.Fail("not_found", "cannot run %s: it is not on PATH", argv[0]).
+			WithHint(`each word is an item, as in { "git", "status" }`))
+	} else if child.ProcessState == nil {
+		engine.Raise(c.L, engine.Fail("system", "cannot run %s: %v", argv[0], cmp.Or(errors.Unwrap(err), err)))
 	}
 	code := child.ProcessState.ExitCode()
 	if status := child.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {

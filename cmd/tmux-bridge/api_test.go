@@ -106,7 +106,7 @@ func TestAPIReference(t *testing.T) {
 
 // topicOrder places the topics of the reference. Those that it does not name go at the "".
 var topicOrder = []string{
-	"Finding panes", "Reading and typing", "Waiting", "Agents", "", "Tasks", "Errors and clean-up", "Layout", "Servers",
+	"Finding panes", "Reading and typing", "Waiting", "Agents", "Messages", "", "Tasks", "Errors and clean-up", "Layout", "Servers",
 	"People and programs", "JSON", "Regular expressions", "Commands", "Tests", "Agent profiles", "Primitives",
 }
 

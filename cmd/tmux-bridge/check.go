@@ -1,10 +1,111 @@
 package main
 
-import "strings"
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"tmux-bridge/engine"
+	"tmux-bridge/engine/lint"
+	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/luacats"
+	"tmux-bridge/luamod"
+)
+
+func init() {
+	builtins = append(builtins, &builtin{
+		engine.Command{
+			Name: "check", Summary: "Find syntax errors and misspelt names in Lua files, without running them",
+			Description: "Prints file:line: message for each problem, and exits 1 if there is one.",
+			Args:        []engine.Param{{Name: "files", Type: "path", Variadic: true, Help: "scripts, or - for stdin"}},
+		}, runCheck,
+	})
+}
+
+type problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+}
+
+func (p problem) String() string {
+	place := p.File
+	if p.Line > 0 {
+		place += fmt.Sprintf(":%d", p.Line)
+	}
+	return engine.Printable(strings.TrimSuffix(place+": "+p.Message+"; "+p.Hint, "; "))
+}
+
+func runCheck(ctx context.Context, a *app, values map[string]any) (err error) {
+	e, problems := a.newEngine(luamod.Options{}), []problem{}
+	workflows, tests := a.api(e, "arg"), a.api(e, "arg", "test")
+	for _, file := range values["files"].([]any) {
+		api := workflows
+		if isTestFile(file.(string)) {
+			api = tests
+		}
+		if problems = append(problems, a.check(ctx, file.(string), api)...); ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+	}
+	if a.json {
+		err = json.NewEncoder(a.stdout).Encode(problems)
+	}
+	for i := 0; i < len(problems) && !a.json && err == nil; i++ {
+		_, err = fmt.Fprintln(a.stdout, problems[i])
+	}
+	if err != nil {
+		return err
+	}
+	return engine.Exit(min(len(problems), 1))
+}
+
+func (a *app) check(ctx context.Context, file string, api *luacats.API) (problems []problem) {
+	source, file, err := a.readScript(ctx, file)
+	if err == nil {
+		_, err = lua51.Compile(source, file)
+	}
+	if syntax, ok := errors.AsType[*lua51.Error](err); ok {
+		line := syntax.Stack[0].Line
+		return []problem{{file, line, strings.TrimPrefix(err.Error(), fmt.Sprintf("%s:%d: ", file, line)), ""}}
+	} else if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
+		return []problem{{file, 0, unreadable.Err.Error(), ""}}
+	} else if err != nil {
+		return []problem{{file, 0, err.Error(), ""}}
+	}
+	chunk, _ := lua51.Parse(source, file) // It compiled.
+	for _, p := range lint.Check(chunk, api) {
+		problems = append(problems, problem{file, p.Line, p.Message, engine.Suggest(p.Name, p.Known)})
+	}
+	return problems
+}
+
+// api returns what a script can name: the engine's API, some more globals, and the
+// functions in the user's lib/, of which nothing but the name is known.
+func (a *app) api(e *engine.Engine, globals ...string) *luacats.API {
+	api := e.API()
+	for _, name := range globals {
+		api.Add(lint.Globals, &luacats.Member{Name: name, Type: name})
+	}
+	own := &engine.Library{Bundled: embed.FS{}, Config: a.library.Config}
+	for namespace := range luamod.Names(own) {
+		for _, name := range own.Names("lib/" + strings.ReplaceAll(namespace, ".", "/")) {
+			if api.Add(classOf(namespace), &luacats.Member{Name: name}); namespace == "server" {
+				api.Add("bridge", &luacats.Member{Name: name})
+			}
+		}
+	}
+	return api
+}
 
 // classOf returns the annotated class of a name in luamod.Names: "pane" is bridge.Pane.
 func classOf(namespace string) string {
-	if strings.HasPrefix(namespace, "bridge") {
+	if namespace == "" || strings.HasPrefix(namespace, "bridge") {
 		return namespace
 	}
 	return "bridge." + strings.ToUpper(namespace[:1]) + namespace[1:]

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/spf13/pflag"
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine"
@@ -106,8 +107,16 @@ func overview(entries []entry) string {
 		}
 		return 0
 	})
-	text.WriteString("\nFlags:\n" + new(globals).flags().FlagUsages() +
-		"\nA target is a label, a pane id (%3), session:window[.pane] or a window index.\n" +
+	text.WriteString("\nFlags:\n")
+	new(globals).flags().VisitAll(func(f *pflag.Flag) {
+		value, help := pflag.UnquoteUsage(f)
+		short := "   "
+		if f.Shorthand != "" {
+			short = "-" + f.Shorthand + ","
+		}
+		fmt.Fprintf(&text, "  %s --%-17s %s\n", short, f.Name+" "+value, help)
+	})
+	text.WriteString("\nA target is a label, a pane id (%3), session:window[.pane] or a window index.\n" +
 		"A selector is a comma list of targets and label globs (claude,worker-*).\n")
 	return text.String()
 }

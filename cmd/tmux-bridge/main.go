@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	lua "github.com/yuin/gopher-lua"
@@ -29,6 +30,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	onWait         func(what string) (done func())
+	// interceptor sees each signal first, and returns true if it has dealt with it.
+	interceptor atomic.Pointer[func(os.Signal) bool]
 }
 
 // A builtin is a command that starts or serves the interpreter. All others are Lua.
@@ -46,7 +49,15 @@ func findBuiltin(name string) *builtin {
 	return nil
 }
 
-func run(args []string) int {
+func run(args []string) (code int) {
+	var fault error
+	defer func() {
+		if fault != nil {
+			_, _ = io.WriteString(os.Stderr, "error: "+fault.Error()+"\n")
+			code = 1
+		}
+	}()
+	defer engine.Recover(&fault)
 	a := &app{
 		library: &engine.Library{Bundled: scripts.Files, Config: luamod.Folder("XDG_CONFIG_HOME", ".config")},
 		stdin:   os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
@@ -57,7 +68,7 @@ func run(args []string) int {
 	if err == nil && b == nil && !slices.ContainsFunc(args, isServerFlag) {
 		a.server().Prepare()
 	}
-	ctx := interruptible()
+	ctx := a.interruptible()
 	a.showWaits()
 
 	switch {
@@ -78,17 +89,21 @@ func run(args []string) int {
 
 // interruptible returns a context that the first Ctrl-C or SIGTERM cancels, so that
 // clean-up runs. The second ends the process.
-func interruptible() context.Context {
+func (a *app) interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A closed stdout then fails the write, and clean-up runs for that too.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
-		<-signals
-		cancel(engine.Fail("interrupted", "interrupted"))
-		<-signals
-		os.Exit(130)
+		for received := range signals {
+			if intercept := a.interceptor.Load(); intercept != nil && (*intercept)(received) {
+				continue
+			} else if ctx.Err() != nil {
+				os.Exit(130)
+			}
+			cancel(engine.Fail("interrupted", "interrupted"))
+		}
 	}()
 	return ctx
 }

@@ -98,6 +98,9 @@ type aroundStatus struct {
 
 func (w aroundStatus) Fd() uintptr { return w.file.Fd() }
 
+// Unwrap gives a child process the terminal itself.
+func (w aroundStatus) Unwrap() io.Writer { return w.file }
+
 func (w aroundStatus) Write(p []byte) (int, error) {
 	w.line.Lock()
 	defer w.line.Unlock()

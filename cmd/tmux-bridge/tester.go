@@ -3,7 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -43,6 +46,13 @@ type testCase struct {
 	done               chan struct{}
 }
 
+func (c *testCase) report() string {
+	if !c.failed {
+		return fmt.Sprintf("ok    %s: %s\n", c.file, c.name)
+	}
+	return fmt.Sprintf("FAIL  %s: %s", c.file, c.name) + strings.ReplaceAll("\n"+strings.TrimRight(c.output, "\n"), "\n", "\n      ") + "\n"
+}
+
 func runTests(ctx context.Context, a *app, values map[string]any) error {
 	paths, _ := values["files"].([]any)
 	seconds, _ := values["timeout"].(float64)
@@ -73,22 +83,25 @@ func runTests(ctx context.Context, a *app, values map[string]any) error {
 		if <-c.done; ctx.Err() != nil {
 			continue
 		}
-		report := fmt.Sprintf("ok    %s: %s\n", c.file, c.name)
 		if c.failed {
 			failed++
-			report = fmt.Sprintf("FAIL  %s: %s\n", c.file, c.name)
-			for line := range strings.Lines(strings.TrimRight(c.output, "\n") + "\n") {
-				report += "      " + line
-			}
 		}
-		_, _ = fmt.Fprint(a.stdout, engine.Printable(report))
+		if a.json {
+			_ = json.NewEncoder(a.stdout).Encode(map[string]any{"file": c.file, "name": c.name, "ok": !c.failed, "output": c.output})
+		} else {
+			_, _ = fmt.Fprint(a.stdout, engine.Printable(c.report()))
+		}
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	_, _ = fmt.Fprintf(a.stdout, "%d passed, %d failed\n", len(cases)-failed, failed)
+	if !a.json {
+		_, _ = fmt.Fprintf(a.stdout, "%d passed, %d failed\n", len(cases)-failed, failed)
+	}
 	return engine.Exit(min(failed, 1))
 }
+
+func isTestFile(name string) bool { return strings.HasSuffix(strings.ToLower(name), "_test.lua") }
 
 func (a *app) findTests(ctx context.Context, paths []any, only string, limit time.Duration) ([]*testCase, error) {
 	if len(paths) == 0 {
@@ -102,7 +115,7 @@ func (a *app) findTests(ctx context.Context, paths []any, only string, limit tim
 				return err
 			case entry.IsDir() && file != root && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
 				return fs.SkipDir
-			case entry.IsDir() || file != root && !strings.HasSuffix(strings.ToLower(file), "_test.lua"):
+			case entry.IsDir() || file != root && !isTestFile(file):
 				return nil
 			}
 			output, failed := a.isolated(ctx, file, "list", limit)
@@ -136,7 +149,11 @@ func (a *app) isolated(ctx context.Context, file, number string, limit time.Dura
 		return err.Error(), true
 	}
 	defer os.RemoveAll(home) //nolint:errcheck // A scratch folder.
-	socket := filepath.Join(home, "socket")
+	// This is the default socket under TMUX_TMPDIR, so a bare `tmux` finds it too.
+	socket := filepath.Join(home, "tmux-"+strconv.Itoa(os.Getuid()), "default")
+	if err := os.Mkdir(filepath.Dir(socket), 0o700); err != nil {
+		return err.Error(), true
+	}
 	env := append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "TMUX") || strings.HasPrefix(variable, "XDG_")
 	}), "HOME="+home, "TMUX_TMPDIR="+home, "TMUX_BRIDGE_SOCKET="+socket, "SHELL=/bin/sh",
@@ -159,7 +176,19 @@ func (a *app) isolated(ctx context.Context, file, number string, limit time.Dura
 	child.Env = append(slices.Clip(env), caseVariable+"="+number)
 	child.Cancel, child.WaitDelay = func() error { return child.Process.Signal(syscall.SIGTERM) }, 15*time.Second
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	said, err := child.CombinedOutput()
+	// With a file in place of a pipe, a job that the test left behind holds nothing up.
+	log, err := os.Create(filepath.Join(home, ".output"))
+	if err != nil {
+		return err.Error(), true
+	}
+	defer log.Close() //nolint:errcheck // A scratch file.
+	child.Stdout, child.Stderr = log, log
+	if err = child.Start(); err != nil {
+		return err.Error(), true
+	}
+	err = child.Wait()
+	_ = syscall.Kill(-child.Process.Pid, syscall.SIGKILL)
+	said, _ := io.ReadAll(io.NewSectionReader(log, 0, engine.MaxInput))
 	return string(said), err != nil
 }
 
@@ -170,10 +199,21 @@ func (a *app) runCase(ctx context.Context, file, number string, limit time.Durat
 	if err != nil {
 		return err
 	}
-	ctx, cancel := engine.WithTimeout(ctx, limit)
+	ended := false
+	// A task that never waits would keep the test from seeing its own limit.
+	ctx, cancel := engine.WithTimeout(ctx, limit+time.Second)
 	defer cancel()
-	return a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) {
+	err = a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) {
+		L.SetGlobal("arg", L.NewTable())
 		runner := engine.Require(L, "lib.testing")
-		engine.Call(L, L.Context(), runner, L.NewFunctionFromProto(proto), lua.LString(number), lua.LString(a.library.Beside))
+		engine.Timeout(L, limit, L.NewFunction(func(L *lua.LState) int {
+			engine.Call(L, L.Context(), runner, L.NewFunctionFromProto(proto), lua.LString(number), lua.LString(a.library.Beside))
+			return 0
+		}))
+		ended = true
 	})
+	if errors.Is(err, engine.Exit(0)) && !ended {
+		return engine.Fail("test", "os.exit was called before the test had ended")
+	}
+	return err
 }

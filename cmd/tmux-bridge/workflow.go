@@ -50,20 +50,23 @@ func runFile(ctx context.Context, a *app, values map[string]any) error {
 	return err
 }
 
+// readScript reads a file, or stdin for "-", and says what messages call it.
+func (a *app) readScript(ctx context.Context, file string) (source []byte, name string, err error) {
+	if file == "-" {
+		source, err = a.readStdin(ctx, "the script on stdin")
+		return source, "stdin", err
+	}
+	source, err = engine.Abandonable(ctx, func() ([]byte, error) { return engine.ReadFile(file) })
+	return source, file, err
+}
+
 // compileFile compiles a script, and lets it require the files beside it.
-func (a *app) compileFile(ctx context.Context, name string) (*lua.FunctionProto, error) {
-	source, err := engine.Abandonable(ctx, func() ([]byte, error) {
-		if name == "-" {
-			return engine.ReadLimited(a.stdin, "the script on stdin")
-		}
-		return engine.ReadFile(name)
-	})
+func (a *app) compileFile(ctx context.Context, file string) (*lua.FunctionProto, error) {
+	source, name, err := a.readScript(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	if name == "-" {
-		name = "stdin"
-	} else if target, err := filepath.EvalSymlinks(name); err == nil {
+	if target, err := filepath.EvalSymlinks(file); err == nil && file != "-" {
 		a.library.Beside, _ = filepath.Abs(filepath.Dir(target))
 	}
 	return a.library.Compile(source, name)

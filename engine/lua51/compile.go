@@ -59,6 +59,11 @@ func Compile(source []byte, name string) (*lua.FunctionProto, error) {
 	if err != nil {
 		return nil, err
 	}
+	return CompileTree(chunk, name)
+}
+
+// CompileTree is Compile for what Parse returns, which it uses up.
+func CompileTree(chunk []ast.Stmt, name string) (*lua.FunctionProto, error) {
 	r := newRepairer(name)
 	if chunk = r.block(chunk); r.err != nil {
 		return nil, r.err

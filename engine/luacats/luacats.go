@@ -34,6 +34,7 @@ type Class struct {
 	Name, Doc, Alias string
 	Parents          []string
 	Members          []*Member
+	Standard         bool // a table of Lua's own library
 }
 
 // A Member is a field, a function or a parameter.
@@ -43,8 +44,17 @@ type Member struct {
 	Optional  bool
 	Title     string    // of a declared function, such as "pane:read"
 	Callable  bool      // a declared function, or a field of type fun(...)
+	Method    bool      // it takes self
 	Params    []*Member // without self
 	Returns   []string
+}
+
+// Result returns the type of a function's first result, or "".
+func (m *Member) Result() string {
+	if len(m.Returns) == 0 {
+		return ""
+	}
+	return strings.TrimSuffix(m.Returns[0], "?")
 }
 
 // Load reads the .lua files of a folder.
@@ -88,6 +98,20 @@ func (api *API) Members(typ string) map[string]*Member {
 	return members
 }
 
+// Add gives a class a member, which hides an earlier one of its name.
+func (api *API) Add(name string, m *Member) *Class {
+	class := api.class(name)
+	class.Members = append(class.Members, m)
+	return class
+}
+
+func (api *API) class(name string) *Class {
+	if api.Classes[name] == nil {
+		api.Classes[name] = &Class{Name: name}
+	}
+	return api.Classes[name]
+}
+
 // A reader is part of the way through one file.
 type reader struct {
 	*API
@@ -117,7 +141,7 @@ func (r *reader) read(line string) {
 	case "---@field":
 		field := parseMember(strings.Cut(rest, " "))
 		r.part.Members = append(r.part.Members, field)
-		r.add(r.part.Name, field)
+		r.Add(r.part.Name, field)
 	case "---@param":
 		r.function.Params = append(r.function.Params, parseMember(strings.Cut(rest, " ")))
 	case "---@return":
@@ -134,7 +158,7 @@ func (r *reader) read(line string) {
 		if text, ok := strings.CutPrefix(line, "---"); !ok {
 			r.doc = nil
 			if at := strings.LastIndexByte(word, '.'); at > 0 && rest == "= {}" {
-				r.add(word[:at], &Member{Name: word[at+1:], Type: r.part.Name})
+				r.Add(word[:at], &Member{Name: word[at+1:], Type: r.part.Name})
 				r.locals[word] = r.part.Name
 			}
 		} else if !strings.HasPrefix(text, "@") {
@@ -157,17 +181,6 @@ func (r *reader) enter(entry Entry) (doc string) {
 	return doc
 }
 
-func (r *reader) class(name string) *Class {
-	if r.Classes[name] == nil {
-		r.Classes[name] = &Class{Name: name}
-	}
-	return r.Classes[name]
-}
-
-func (r *reader) add(class string, m *Member) {
-	r.class(class).Members = append(r.class(class).Members, m)
-}
-
 func (r *reader) declare(part *Class) {
 	part.Doc, r.part = r.enter(Entry{Class: part}), part
 	whole := r.class(part.Name)
@@ -177,10 +190,10 @@ func (r *reader) declare(part *Class) {
 func (r *reader) declareFunction(title string) {
 	f, at := r.function, strings.LastIndexAny(title, ".:")
 	f.Title, f.Name, f.Callable, r.function = title, title[at+1:], true, Member{}
-	f.Doc = r.enter(Entry{Function: &f})
+	f.Method, f.Doc = strings.Contains(title, ":"), r.enter(Entry{Function: &f})
 	owner := title[:max(at, 0)]
 	if class, ok := r.locals[owner]; ok {
 		owner = class
 	}
-	r.add(owner, &f)
+	r.Add(owner, &f)
 }

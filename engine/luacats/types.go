@@ -11,7 +11,7 @@ func parseMember(name, rest string, _ bool) *Member {
 		end := closing(list)
 		m.Callable, m.Params = true, parseList(list[1:end])
 		if len(m.Params) > 0 && m.Params[0].Name == "self" {
-			m.Params = m.Params[1:]
+			m.Method, m.Params = true, m.Params[1:]
 		}
 		m.Returns = splitList(strings.TrimPrefix(list[end+1:], ":"))
 	} else if typ, ok := strings.CutSuffix(m.Type, "?"); ok {

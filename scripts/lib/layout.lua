@@ -60,6 +60,9 @@ function layout.create(server, words, options)
   add("-d", "-P", "-F", "#{pane_id} #{window_width}x#{window_height}")
   if options.cwd then add("-c", escape(folder(server, options.cwd))) end
   for name, value in pairs(options.env or {}) do
+    if type(name) ~= "string" or type(value) ~= "string" and type(value) ~= "number" then
+      bridge.fail("argument", "option 'env' must map names to strings")
+    end
     add("-e", name .. "=" .. value)
   end
   local command = options.command
@@ -132,6 +135,7 @@ function layout.kill(server, kind, id)
 end
 
 local handle = {
+  __metatable = "group",
   __index = function(group, key)
     if methods[key] then return methods[key] end
     bridge.fail("argument", ("%s has no '%s'"):format(group.kind, tostring(key)), {

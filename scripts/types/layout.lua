@@ -24,7 +24,7 @@
 ---@field tile? boolean Evens out the window's panes afterwards.
 
 ---Makes a session, and starts the server if need be.
----```lua
+---```lua run
 ---local session = bridge.session({ name = "build", label = "compiler" })
 ---bridge.defer(function() session:kill() end)
 ---session.pane:split({ direction = "right", label = "tests" })
@@ -91,7 +91,7 @@ function group:kill() end
 
 ---Runs any one tmux command, a word an argument, and returns its output less the last newline.
 ---tmux expands formats in some arguments: see `bridge.text.tmux`. Raises `tmux` if it refuses.
----```lua
+---```lua run
 ---print(bridge.tmux("display-message", "-p", "#{version}"))
 ---```
 ---@param ... string|number

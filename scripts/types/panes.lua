@@ -8,7 +8,7 @@ bridge = {}
 
 ---The one pane that a target names: a label, a pane id (`%3`), `session:window[.pane]` or a window
 ---index. The match is exact. Raises `not_found` or `ambiguous`.
----```lua
+---```lua run
 ---local shell = bridge.pane("shell")
 ---print(shell.id, shell.cwd)
 ---```
@@ -72,7 +72,7 @@ function pane:read(lines, options) end
 
 ---Types text, and with `enter` presses Enter. Long text, or several lines, go as one paste. Text
 ---with a control character, or over 16 MiB, raises `invalid`, and none of it is sent.
----```lua
+---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
 ---shell:type("echo $((6 * 7))", { enter = true })
@@ -99,7 +99,7 @@ function pane:message(text) end
 ---whole match if it has none, and counts as a read. `new` ignores what is there already: it counts
 ---from just before this task's last input to the pane or, after a look or a sleep, from now.
 ---Like every wait, it has no limit without `timeout`, and raises `dead` if the pane dies.
----```lua
+---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
 ---shell:type("echo $((3 + 4)) passed", { enter = true })
@@ -113,7 +113,7 @@ function pane:wait(pattern, options) end
 ---Waits for the first of several patterns, calls its function with the groups, and returns what
 ---that returns. A case that is no function is itself returned. Each call goes on where the last
 ---match ended, so no text matches twice. Counts as a read; `new` is as in `wait`.
----```lua
+---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
 ---shell:type("test -d / && echo found || echo missing", { enter = true })
@@ -132,7 +132,7 @@ function pane:wait_quiet(seconds, options) end
 ---An iterator over each new line, once it is finished. It starts where `new` does in `wait`, and
 ---`timeout` is for each line. Its second value is true if lines before this one left the
 ---scrollback unseen. It does not count as a read.
----```lua
+---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
 ---shell:type("seq 3", { enter = true })

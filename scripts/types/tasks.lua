@@ -4,7 +4,7 @@
 
 ---Starts `fn(...)` as a task. Tasks take turns: one runs until it waits. A task that fails while
 ---nobody waits for it fails the workflow, and one that outlasts the main chunk is cancelled.
----```lua
+---```lua run
 ---local task = bridge.spawn(function(a, b) return a + b end, 1, 2)
 ---assert(task:wait() == 3)
 ---```
@@ -26,7 +26,7 @@ function task:cancel() end
 
 ---Runs functions, and waits for tasks, all at once. Returns the first result of each under its
 ---key. If one fails, the other functions are cancelled and its error is raised.
----```lua
+---```lua run
 ---local states = bridge.all({
 ---  author = function() return bridge.pane("claude"):wait_state("idle") end,
 ---  reviewer = function() return bridge.pane("codex"):wait_state("idle") end,
@@ -63,7 +63,7 @@ function bridge.timeout(seconds, fn) end
 function bridge.sleep(seconds) end
 
 ---A queue between tasks. Without `capacity`, `send` never waits.
----```lua
+---```lua run
 ---local jobs = bridge.channel()
 ---jobs:send("lint")
 ---jobs:close()

@@ -19,7 +19,7 @@ function bridge.notify(text) end
 
 ---Runs a program on this machine, with no shell, while other tasks go on. An exit code is a result,
 ---not an error. `env` adds to the environment. A timeout or cancellation kills its process group.
----```lua
+---```lua run
 ---local sorted = bridge.system({ "sort" }, { stdin = "b\na\n", timeout = 60 })
 ---assert(sorted.code == 0 and sorted.stdout == "a\nb\n")
 ---```

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/luacats"
+)
+
+// A subject is what an expression stands for: a value, or only its annotated type.
+type subject struct {
+	value lua.LValue
+	typ   string
+}
+
+// completions is a completer for a chain such as `bridge.pane("a"):re`. It reads
+// tables raw and takes the rest from the annotations, so no code runs.
+func completions(globals *lua.LTable, api *luacats.API, before string) (word string, names []string) {
+	const step = `([A-Za-z_]\w*)((?:\([^()]*\))?(?:\[\d+\])?)([.:])`
+	chain := regexp.MustCompile(`(?:` + step + `)*(\w*)$`).FindStringSubmatch(before)
+	word, methods := chain[4], chain[3] == ":"
+	rest := strings.TrimSuffix(before, chain[0])
+	if strings.HasSuffix(rest, ":") || strings.HasSuffix(rest, ".") && !strings.HasSuffix(rest, "..") {
+		return word, nil
+	}
+	s := subject{value: globals}
+	for _, part := range regexp.MustCompile(step).FindAllStringSubmatch(chain[0], -1) {
+		s = s.members(api, false)[part[1]].after(part[2])
+	}
+	identifier := regexp.MustCompile(`^[A-Za-z]\w*$`)
+	for name := range s.members(api, methods) {
+		if strings.HasPrefix(name, word) && identifier.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return word, names
+}
+
+// after applies a call, an index or both, as written. A function's type is that of its result.
+func (s subject) after(suffix string) subject {
+	if table, ok := s.value.(*lua.LTable); ok && strings.HasPrefix(suffix, "[") {
+		return subject{value: table.RawGetInt(int(lua.LVAsNumber(lua.LString(strings.Trim(suffix, "[]")))))}
+	} else if strings.HasSuffix(suffix, "]") {
+		return subject{typ: strings.TrimSuffix(s.typ, "[]")}
+	} else if suffix != "" {
+		return subject{typ: s.typ}
+	}
+	return s
+}
+
+// members returns what a subject holds by name, or only its methods.
+func (s subject) members(api *luacats.API, methods bool) map[string]subject {
+	all := map[string]subject{}
+	var meta lua.LValue
+	switch value := s.value.(type) {
+	case lua.LString:
+		s.typ = "string"
+	case *lua.LUserData:
+		meta = value.Metatable
+	case *lua.LTable:
+		meta = value.Metatable
+		for depth := 0; value != nil && depth < 10; depth++ {
+			value.ForEach(func(key, value lua.LValue) {
+				if _, hidden := all[key.String()]; !hidden && (!methods || value.Type() == lua.LTFunction) {
+					all[key.String()] = subject{value: value}
+				}
+			})
+			value, _ = rawField(value.Metatable, "__index").(*lua.LTable)
+		}
+	}
+	if name, ok := rawField(meta, "__metatable").(lua.LString); ok {
+		s.typ = classOf(string(name))
+	}
+	for name, m := range api.Members(s.typ) {
+		if m.Callable {
+			all[name] = subject{typ: m.Result()}
+		} else if !methods || m.Type == "" {
+			all[name] = subject{typ: m.Type}
+		}
+	}
+	return all
+}
+
+func rawField(value lua.LValue, name string) lua.LValue {
+	if table, ok := value.(*lua.LTable); ok {
+		return table.RawGetString(name)
+	}
+	return lua.LNil
+}
