@@ -76,7 +76,7 @@ func TestTesterLeavesNothingRunning(t *testing.T) {
   local pane = test.shell()
   local job = bridge.system({ "sh", "-c", "echo $PPID" }).stdout
   os.execute("sleep 1000 >/dev/null 2>&1 & echo $! >job")
-  bridge.fs.write("pids", table.concat({ pane.pid, pane.server_pid, job, bridge.fs.read("job") }, " "))
+  bridge.fs.write("pids", table.concat({ pane.pid, pane.server_pid, job, (bridge.fs.read("job")) }, " "))
   if os.getenv("LINGER") then bridge.sleep(1000) end
 end)`)
 	gone := func() {
