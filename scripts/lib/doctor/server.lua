@@ -26,14 +26,17 @@ return function(report)
 
   local address = bridge.address
   local has_client, client = pcall(bridge.client_version)
-  local answers, info = pcall(bridge.info)
+  local answers, info = false, client
+  if has_client then
+    answers, info = pcall(bridge.info)
+  end
   local socket = answers and info.socket or address.socket or address.name or "default"
   fact("tmux-bridge", bridge.version)
   fact(
     "server",
     (address.ssh and address.ssh .. ":" or "") .. socket .. " (" .. address.reason .. ")"
   )
-  fact("tmux client", has_client and client or "not found")
+  fact("tmux client", has_client and client or address.ssh and "unknown" or "not found")
   fact("tmux server", answers and info.version or "no answer")
   if not has_client then return problem(client, "install tmux 3.2 or later") end
   if too_old(client) or answers and too_old(info.version) then
