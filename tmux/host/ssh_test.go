@@ -19,6 +19,9 @@ import (
 	"tmux-bridge/tmux/tmuxtest"
 )
 
+// bashAsSh is a login shell that ignores its command and starts the sh of macOS and Fedora.
+const bashAsSh = "bash --posix -s --"
+
 func newBox(t *testing.T) (*sshtest.Host, *SSH) {
 	t.Helper()
 	box := sshtest.New(t)
@@ -50,7 +53,7 @@ func TestPeerTextStaysTextInEachLoginShell(t *testing.T) {
 		every[i] = byte(i + 1)
 	}
 	text := string(every) + "'\\'' $(touch ran) `touch ran` ) } é\\\n\n"
-	for _, shell := range []string{"bash", "zsh", "fish"} {
+	for _, shell := range []string{"bash", "zsh", "fish", bashAsSh} {
 		t.Run(shell, func(t *testing.T) {
 			box, s := newBox(t)
 			box.Login("printf 'welcome'; echo warning >&2", shell)
@@ -156,6 +159,7 @@ func TestPeerProgramsThatWaitDoNotBlockOthers(t *testing.T) {
 
 func TestPeerCancelSilenceAndDropLeaveItUsable(t *testing.T) {
 	box, s := newBox(t)
+	box.Configure("ssh_config", "ServerAliveCountMax 1")
 	echoes(t, s, "first")
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
@@ -164,13 +168,11 @@ func TestPeerCancelSilenceAndDropLeaveItUsable(t *testing.T) {
 	}
 	echoes(t, s, "after a cancel")
 
-	box.Mute.Store(true)
+	box.Mute()
 	_, err := s.RunWithin(t.Context(), 100*time.Millisecond, "", "true")
 	if link, ok := errors.AsType[*LinkError](err); !ok || !link.Silent {
 		t.Errorf("got %v", err)
 	}
-	box.Drop()
-	box.Mute.Store(false)
 	echoes(t, s, "after silence")
 
 	sh := <-s.idle
@@ -244,6 +246,7 @@ func TestPeerProcessesAreWhatThisMachineSees(t *testing.T) {
 	for _, name := range []string{strings.TrimSpace(system.Stdout), "Darwin"} {
 		t.Run(name, func(t *testing.T) {
 			box, s := newBox(t)
+			box.Login("", bashAsSh)
 			box.Write("bin/uname", "#!/bin/sh\necho "+name+"\n")
 			if got, err := s.Foreground(t.Context(), parent, roots); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v, %v; want %v", got, err, want)

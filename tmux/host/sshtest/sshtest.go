@@ -25,13 +25,12 @@ type Host struct {
 	Bin string
 	// Connections counts those made, and Bytes what they brought back.
 	Connections, Bytes atomic.Int64
-	// Mute drops what the host sends.
-	Mute atomic.Bool
 
 	t        testing.TB
 	listener net.Listener
 	mu       sync.Mutex
 	links    []net.Conn
+	muted    sync.Map // of links
 	servers  sync.WaitGroup
 }
 
@@ -126,7 +125,7 @@ type replies struct {
 }
 
 func (r replies) Write(p []byte) (int, error) {
-	if r.Mute.Load() {
+	if _, muted := r.muted.Load(r.link); muted {
 		return len(p), nil
 	}
 	r.Bytes.Add(int64(len(p)))
@@ -175,6 +174,15 @@ func (h *Host) Spy(program string) func() string {
 	return func() string {
 		data, _ := os.ReadFile(log)
 		return string(data)
+	}
+}
+
+// Mute loses all that the host sends on the present connections, as a network that is gone does.
+func (h *Host) Mute() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, link := range h.links {
+		h.muted.Store(link, true)
 	}
 }
 
