@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ncruces/go-sqlite3"
+
 	"tmux-bridge/tmux/host/sshtest"
 	"tmux-bridge/tmux/tmuxtest"
 )
@@ -147,6 +149,20 @@ func TestPeerAnAgentIsReadOnItsHost(t *testing.T) {
 		contains(t, head(), "/cmdline")
 		contains(t, cat(), "/environ")
 	}
+}
+
+func TestPeerADatabaseIsQueriedOnItsHost(t *testing.T) {
+	h := newTwoHosts(t)
+	h.far.Bash("sh")
+	writer, err := sqlite3.Open(h.box.Folder + "/there.db")
+	if err == nil {
+		defer func() { _ = writer.Close() }()
+		err = writer.Exec(`pragma journal_mode=wal; create table t(data); insert into t values ('{"role":"user"}')`)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, h.ok(onBox("eval", `print(bridge.pane("sh"):query("there.db", "select data ->> ? as role from t", "role")[1].role)`)...), "user\n")
 }
 
 func TestPeerADroppedLinkEndsAWait(t *testing.T) {

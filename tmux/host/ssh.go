@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -196,6 +197,10 @@ func (s *SSH) add() error {
 		return err
 	}
 	sh, err := startShell(s.name, options)
+	if err != nil && (strings.Contains(err.Error(), "kex_exchange_identification") || strings.Contains(err.Error(), "by UNKNOWN")) {
+		// A proxy has given up, and ssh discards its reason when a connection is to persist.
+		sh, err = startShell(s.name, slices.Concat(options, []string{"-S", "none"}))
+	}
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -32,7 +33,7 @@ func token() string { return strconv.FormatUint(rand.Uint64()|1<<63, 36) }
 // startShell gives the login shell two words that mean the same in all of them.
 func startShell(name string, options []string) (*shell, error) {
 	sh := &shell{exited: make(chan struct{}), greeted: token()}
-	sh.ssh = sshCommand(append(options[:len(options):len(options)], "--", name, "exec /bin/sh")...)
+	sh.ssh = sshCommand(slices.Concat(options, []string{"--", name, "exec /bin/sh"})...)
 	theirIn, stdin, inErr := os.Pipe()
 	stdout, theirOut, outErr := os.Pipe()
 	sh.stdin, sh.stdout = stdin, stdout

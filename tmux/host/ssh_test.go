@@ -110,7 +110,11 @@ func TestPeerRefusalsComeInSSHsWords(t *testing.T) {
 		},
 		"Connection refused":       func(box *sshtest.Host) { box.Stop() },
 		"Bad configuration option": func(box *sshtest.Host) { box.Configure("ssh_config", "Nonsense yes") },
-		"account is closed":        func(box *sshtest.Host) { box.Login("echo account is closed >&2; exit 1", "sh") },
+		// A jump host gets an ssh of its own, which is not in batch mode.
+		"verification failed": func(box *sshtest.Host) {
+			box.Configure("ssh_config", "Host box", "ProxyJump jump", "Host jump", "HostKeyAlias new", "LogLevel ERROR", "Host *")
+		},
+		"account is closed": func(box *sshtest.Host) { box.Login("echo account is closed >&2; exit 1", "sh") },
 	} {
 		t.Run(words, func(t *testing.T) {
 			box, s := newBox(t)

@@ -26,10 +26,9 @@ return function(report)
 
   local address = bridge.address
   local has_client, client = pcall(bridge.client_version)
-  local answers, info = false, client
-  if has_client then
-    answers, info = pcall(bridge.info)
-  end
+  local answers, info = pcall(
+    function() return has_client and bridge.info() or error(client, 0) end
+  )
   local socket = answers and info.socket or address.socket or address.name or "default"
   fact("tmux-bridge", bridge.version)
   fact(
