@@ -193,6 +193,8 @@ return {
   classify = classify,
   -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
   submit = { key = "Enter", queue_key = "Tab", placeholder = "%[Pasted Content %d+ chars%]" },
+  -- The daemon that panes share would run commands with another pane's $TMUX_PANE.
+  flags = { "--no-daemon" },
   turn = turn,
   pending = pending,
 }

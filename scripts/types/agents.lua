@@ -7,6 +7,7 @@
 ---@field matches? fun(process: bridge.Process): boolean Is this foreground process the agent?
 ---@field classify fun(screen: bridge.Screen): bridge.Classified A pure function of one screen.
 ---@field submit bridge.Submit
+---@field flags? string[] What `spawn` and `up` add to the command that starts the agent.
 ---@field turn? fun(pane: bridge.Pane, id: string, since: number): fun(): bridge.Turn? Follows the turn of the user message that holds `id`, which goes to one pane only and was sent after the Unix time `since`. Call the result again and again, also while the screen is still: it gives nil until the message is stored, and reads only what is new.
 ---@field answer? fun(scrollback: string, id: string): string? For an agent that stores nothing: the answer to the message with `id`, or nil if the scrollback may not hold all of it.
 ---@field pending? fun(pane: bridge.Pane): bridge.Call[] The tool calls that are stored but not finished. It may hold those of other agents of this kind in the same folder.
