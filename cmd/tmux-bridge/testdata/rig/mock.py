@@ -2,7 +2,8 @@
 """A stand-in model server for agent CLIs.  Usage: mock.py PORT LOGFILE
 
 Speaks the streaming forms of OpenAI Responses, OpenAI Chat Completions,
-Anthropic Messages and Gemini. Each request adds one JSON line to LOGFILE.
+Anthropic Messages and Gemini. Each request adds one JSON line to LOGFILE,
+and LOGFILE.last holds the whole of the latest turn's request.
 The newest user text picks the answer:
 
   mock:say TEXT     answer TEXT (the two characters \\n become a newline)
@@ -12,7 +13,7 @@ The newest user text picks the answer:
   mock:run COMMAND  call the CLI's shell tool
   mock:try COMMAND  the same, but Codex is not asked to leave its sandbox
   mock:script TEXT  the same as run, and the two characters \\n become a newline
-  mock:call NAME {} call any tool, with these JSON arguments
+  mock:call NAME {} call any tool, with these JSON arguments (Codex's MCP tools: NAMESPACE.NAME)
   mock:edit FILE    call the CLI's file tool to write FILE
   mock:error CODE   fail with that HTTP status
   anything else     answer "ACK <request number>"
@@ -92,8 +93,9 @@ def answer(verb, arg, n):
 def responses(n, chunks, call):
     yield {"type": "response.created", "response": {"id": f"resp_{n}"}}
     if call:
-        item = {"type": "function_call", "call_id": f"call_{n}", "name": call[0],
-                "arguments": json.dumps(call[1])}
+        namespace, _, name = call[0].rpartition(".")
+        item = {"type": "function_call", "call_id": f"call_{n}", "name": name,
+                "arguments": json.dumps(call[1]), **({"namespace": namespace} if namespace else {})}
     else:
         item = {"type": "message", "id": f"msg_{n}", "role": "assistant", "content": []}
         text = ""
@@ -180,6 +182,9 @@ class Handler(BaseHTTPRequestHandler):
         # Requests for a title or a summary carry no tools, or ask for a JSON schema.
         turn = bool(body.get("tools")) and not (body.get("text") or {}).get("format")
         with log_lock, open(sys.argv[2], "a") as log:
+            if turn:
+                with open(sys.argv[2] + ".last", "w") as last:
+                    json.dump(body, last)
             print(json.dumps({"n": n, "time": time.time(), "api": api, "turn": turn,
                               "user": texts, "tool_results": results}), file=log)
         typed = [text for text in texts if not text.lstrip().startswith("<system-reminder>")]
