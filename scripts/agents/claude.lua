@@ -263,4 +263,11 @@ return {
   },
   turn = turn,
   pending = pending,
+  setup = {
+    skills = "${CLAUDE_CONFIG_DIR:-~/.claude}/skills",
+    config = { "${CLAUDE_CONFIG_DIR:-~}/.claude.json" },
+    servers = "mcpServers",
+    add = { "claude", "mcp", "add", "--scope", "user", "tmux-bridge", "--" },
+    remove = { "claude", "mcp", "remove", "--scope", "user", "tmux-bridge" },
+  },
 }

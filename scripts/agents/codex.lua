@@ -197,4 +197,11 @@ return {
   flags = { "--no-daemon" },
   turn = turn,
   pending = pending,
+  setup = {
+    skills = "${CODEX_HOME:-~/.codex}/skills",
+    config = { "${CODEX_HOME:-~/.codex}/config.toml" },
+    servers = "mcp_servers",
+    add = { "codex", "mcp", "add", "tmux-bridge", "--" },
+    remove = { "codex", "mcp", "remove", "tmux-bridge" },
+  },
 }

@@ -192,4 +192,11 @@ return {
   },
   turn = turn,
   pending = pending,
+  setup = {
+    skills = "${GEMINI_CLI_HOME:-~}/.gemini/skills",
+    config = { "${GEMINI_CLI_HOME:-~}/.gemini/settings.json" },
+    servers = "mcpServers",
+    add = { "gemini", "mcp", "add", "--scope", "user", "tmux-bridge" },
+    remove = { "gemini", "mcp", "remove", "--scope", "user", "tmux-bridge" },
+  },
 }

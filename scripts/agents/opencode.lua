@@ -249,4 +249,13 @@ return {
   submit = { key = "Enter", queue_key = "Enter", placeholder = "%[Pasted ~%d+ lines%]" },
   turn = turn,
   pending = pending,
+  setup = {
+    skills = "${XDG_CONFIG_HOME:-~/.config}/opencode/skills",
+    config = {
+      "${XDG_CONFIG_HOME:-~/.config}/opencode/opencode.json",
+      "${XDG_CONFIG_HOME:-~/.config}/opencode/opencode.jsonc",
+    },
+    servers = "mcp",
+    add = { "opencode", "mcp", "add", "tmux-bridge", "--" },
+  },
 }

@@ -11,6 +11,15 @@
 ---@field turn? fun(pane: bridge.Pane, id: string, since: number): fun(): bridge.Turn? Follows the turn of the user message that holds `id`, which goes to one pane only and was sent after the Unix time `since`. Call the result again and again, also while the screen is still: it gives nil until the message is stored, and reads only what is new.
 ---@field answer? fun(scrollback: string, id: string): string? For an agent that stores nothing: the answer to the message with `id`, or nil if the scrollback may not hold all of it.
 ---@field pending? fun(pane: bridge.Pane): bridge.Call[] The tool calls that are stored but not finished. It may hold those of other agents of this kind in the same folder.
+---@field setup? bridge.Setup
+
+---How `tmux-bridge setup` fits the bridge into an agent. A path may start with `${NAME:-~/default}`.
+---@class bridge.Setup
+---@field skills string The folder of the user's skills.
+---@field config string[] The JSON or TOML files that may hold the MCP entry.
+---@field servers string The top-level key of the MCP entries there.
+---@field add string[] The agent's own command that adds the entry, up to the server's command line.
+---@field remove? string[] The one that removes it. Without one, the entry is cut out of the JSON.
 
 ---@alias bridge.State "idle"|"draft"|"working"|"asking"|"starting"|"shell"|"dead"|"unknown"
 
