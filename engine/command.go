@@ -126,15 +126,22 @@ func (e *Engine) Invoke(L *lua.LState, c *Command, values map[string]any, onData
 	options.RawSetString("json", lua.LBool(onData != nil))
 
 	stdout, printed, emitted := e.Stdout, &strings.Builder{}, false
+	readable := stdout
 	if onData != nil {
-		e.Stdout = printed
-		defer func() { e.Stdout = stdout }()
+		e.Stdout, readable = printed, e.Readable
+		defer func() {
+			e.Stdout = stdout
+			_, _ = io.WriteString(e.Stderr, printed.String())
+		}()
 	}
 	emit := func(L *lua.LState, data lua.LValue) {
 		if emitted = true; onData != nil {
 			onData(data)
+		}
+		if readable == nil {
+			return
 		} else if text := c.render(L, data, options); text != "" {
-			if _, err := io.WriteString(stdout, text); err != nil {
+			if _, err := io.WriteString(readable, text); err != nil {
 				Raise(L, err)
 			}
 		}
@@ -149,8 +156,10 @@ func (e *Engine) Invoke(L *lua.LState, c *Command, values map[string]any, onData
 	}
 	if onData != nil && !emitted && printed.Len() > 0 {
 		onData(ToLua(L, map[string]any{"output": printed.String()}))
-	} else if printed.Len() > 0 {
-		_, _ = io.WriteString(e.Stderr, printed.String())
+		if readable != nil {
+			_, _ = io.WriteString(readable, printed.String())
+		}
+		printed.Reset()
 	}
 	return int(lua.LVAsNumber(results[1]))
 }

@@ -18,6 +18,8 @@ type Options struct {
 	Library        *Library
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Readable, if set, also gets as text each result that Invoke gives as data.
+	Readable io.Writer
 	// OnWait, if set, is told when a wait starts. Its result is called at the end. While
 	// what is "", the script is using the terminal itself.
 	OnWait func(what string) (done func())
