@@ -1,11 +1,22 @@
 local labels = {}
 
+---Like `server:panes`, but a server that is not running has none.
+---@param server bridge.Server
+---@param selector string?
+---@return bridge.Pane[]
+function labels.panes(server, selector)
+  local ok, found = pcall(server.panes, server, selector)
+  local err = found --[[@as bridge.Error]]
+  if not ok and err.kind ~= "no_server" then error(err, 0) end
+  return ok and found or {}
+end
+
 ---Raises unless `label` can be given to `owner`, or to a new pane.
 ---@param server bridge.Server
 ---@param label string
 ---@param owner bridge.Pane?
 function labels.check(server, label, owner)
-  for _, other in ipairs(server:panes(bridge.text.label(label) .. "*")) do
+  for _, other in ipairs(labels.panes(server, bridge.text.label(label) .. "*")) do
     if other.label == label and other ~= owner then
       bridge.fail(
         "refused",

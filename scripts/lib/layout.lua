@@ -2,6 +2,8 @@
 local labels = require("lib.labels")
 local escape = bridge.text.tmux
 
+local GONE = "can't find|no current target|not running|server exited"
+
 local layout = {}
 
 ---The options that every new pane takes, for `bridge.define`.
@@ -21,11 +23,11 @@ function layout.name(name, kind)
   return escape(name)
 end
 
----tmux would start in another folder without a word.
+---The absolute path of a folder that exists. tmux would start in another without a word.
 ---@param server bridge.Server
 ---@param path string
 ---@return string
-local function folder(server, path)
+function layout.folder(server, path)
   local found, ssh = server:folder(path), server.address.ssh
   if not found then
     bridge.fail("not_found", "there is no folder " .. path .. (ssh and " on " .. ssh or ""))
@@ -33,15 +35,44 @@ local function folder(server, path)
   return found or path
 end
 
----@param server bridge.Server
----@param label string
-local function check_label(server, label)
-  local ok, err = pcall(labels.check, server, label)
-  if
-    not ok and (err --[[@as bridge.Error]]).kind ~= "no_server"
-  then
-    error(err, 0)
+---@param env table
+function layout.check_env(env)
+  for name, value in pairs(env) do
+    local named = type(name) == "string" and name:find("^[^=]+$")
+    if not named or type(value) ~= "string" and type(value) ~= "number" then
+      bridge.fail("argument", "option 'env' must map names to strings")
+    end
   end
+end
+
+---Adds to a tmux command the words that say what a pane runs, and where.
+---@param server bridge.Server
+---@param words string[]
+---@param options bridge.NewPane
+---@return string[] words
+function layout.program(server, words, options)
+  ---@param ... string
+  local function add(...)
+    for _, word in ipairs({ ... }) do
+      words[#words + 1] = word
+    end
+  end
+  local env, command = options.env or {}, options.command
+  layout.check_env(env)
+  if options.cwd then add("-c", escape(layout.folder(server, options.cwd))) end
+  for name, value in pairs(env) do
+    add("-e", (name == "PATH" and "TMUX_BRIDGE_PATH" or name) .. "=" .. value)
+  end
+  add("--")
+  if env.PATH then -- tmux would replace it with its client's.
+    local run = type(command) == "table" and '"$@"' or '"$SHELL" ${1+-c} "$@"'
+    add("/bin/sh", "-c", "PATH=$TMUX_BRIDGE_PATH; unset TMUX_BRIDGE_PATH; exec " .. run, "sh")
+  elseif type(command) == "table" and #command == 1 then
+    command = "exec " .. bridge.text.shell(command[1]) -- tmux hands a single word to the shell.
+  end
+  local argv = type(command) == "table" and command or { command }
+  add(unpack(argv --[=[@as string[]]=]))
+  return words
 end
 
 ---Runs a tmux command that makes a pane, in the background.
@@ -50,32 +81,11 @@ end
 ---@param options bridge.NewPane
 ---@return bridge.Pane
 function layout.create(server, words, options)
-  ---@param ... string
-  local function add(...)
-    for _, word in ipairs({ ... }) do
-      words[#words + 1] = word
-    end
+  if options.label then labels.check(server, options.label) end
+  for _, word in ipairs({ "-d", "-P", "-F", "#{pane_id} #{window_width}x#{window_height}" }) do
+    words[#words + 1] = word
   end
-  if options.label then check_label(server, options.label) end
-  add("-d", "-P", "-F", "#{pane_id} #{window_width}x#{window_height}")
-  if options.cwd then add("-c", escape(folder(server, options.cwd))) end
-  for name, value in pairs(options.env or {}) do
-    if type(name) ~= "string" or type(value) ~= "string" and type(value) ~= "number" then
-      bridge.fail("argument", "option 'env' must map names to strings")
-    end
-    add("-e", name .. "=" .. value)
-  end
-  local command = options.command
-  if type(command) == "string" then
-    add("--", command)
-  elseif command then
-    -- tmux hands a single word to the shell.
-    add(
-      "--",
-      #command == 1 and "exec " .. bridge.text.shell(command[1]) or command[1],
-      unpack(command, 2)
-    )
-  end
+  layout.program(server, words, options)
   local id, size = server:tmux(unpack(words)):match("(%%%d+) (%d+x%d+)")
   -- tmux 3.2 gives a new session the size of the client, whatever was asked for.
   if words[1] == "new-session" and size ~= words[3] .. "x" .. words[5] then
@@ -129,9 +139,7 @@ function methods.kill(group) layout.kill(group.server, group.kind, group.id) end
 ---@param id string
 function layout.kill(server, kind, id)
   local ok, err = pcall(server.tmux, server, "kill-" .. kind, "-t", id)
-  local gone = not ok
-    and bridge.re.match(tostring(err), "can't find|no current target|not running|server exited")
-  if not ok and not gone then error(err, 0) end
+  if not ok and not bridge.re.match(tostring(err), GONE) then error(err, 0) end
 end
 
 local handle = {

@@ -22,6 +22,9 @@ function bridge.connect(options) end
 ---@field tmux fun(self: bridge.Server, ...: string|number): string
 ---@field notify fun(self: bridge.Server, text: string): integer
 ---@field broadcast fun(self: bridge.Server, selector?: string|bridge.Pane|table, text: string, options?: bridge.BroadcastOptions): bridge.Delivery[]
+---@field launch fun(self: bridge.Server, label: string, options?: bridge.LaunchOptions): bridge.Pane, bridge.Started
+---@field up fun(self: bridge.Server, team: string|bridge.Team, options?: { timeout?: number }): table<string, bridge.Pane>, bridge.Started[]
+---@field down fun(self: bridge.Server, team: string|bridge.Team): bridge.Closed[]
 ---@field info fun(self: bridge.Server): { version: string, socket: string }
 ---@field client_version fun(self: bridge.Server): string
 ---@field folder fun(self: bridge.Server, path: string): string?

@@ -16,7 +16,7 @@ The newest user text picks the answer:
   mock:call NAME {} call any tool, with these JSON arguments (Codex's MCP tools: NAMESPACE.NAME)
   mock:edit FILE    call the CLI's file tool to write FILE
   mock:error CODE   fail with that HTTP status
-  anything else     answer "ACK <request number>"
+  anything else     take the first line out of LOGFILE.answers, or else answer "ACK <request number>"
 """
 import itertools
 import json
@@ -48,6 +48,16 @@ def new_input(api, body):
                 elif part.get("type") == "tool_result" or "functionResponse" in part:
                     results.append(part.get("content", part.get("functionResponse")))
     return texts, results
+
+
+def scripted():
+    """Take the next answer, which may be a directive, out of the file of answers."""
+    with log_lock, open(sys.argv[2] + ".answers", "a+") as file:
+        file.seek(0)
+        line, _, rest = file.read().partition("\n")
+        file.truncate(0)
+        file.write(rest)
+    return re.findall(r"mock:(\w+) *(.*)", line) or ([("say", line)] if line else [])
 
 
 def tool_call(api, verb, arg):
@@ -189,6 +199,8 @@ class Handler(BaseHTTPRequestHandler):
                               "user": texts, "tool_results": results}), file=log)
         typed = [text for text in texts if not text.lstrip().startswith("<system-reminder>")]
         found = re.findall(r"mock:(\w+) *(.*)", typed[-1]) if typed else []
+        if turn and not found:
+            found = scripted()
         verb, arg = found[-1] if found else ("", "")
         if not turn:
             verb, arg = "say", "Demo task" if api == "chat" else '{"title": "Demo task"}'

@@ -1,0 +1,75 @@
+local records, seats = require("lib.team.records"), require("lib.team.seats")
+
+local EXIT_SECONDS = 3
+
+---Closes panes, and gives their programs a moment to write their last files.
+---@param panes bridge.Pane[]
+---@param wait boolean
+local function close(panes, wait)
+  local watched, deadline = {}, bridge.now() + EXIT_SECONDS
+  for _, pane in ipairs(panes) do
+    for _, process in ipairs(wait and not pane.dead and pane:processes() or {}) do
+      watched[process.pid] = pane
+    end
+    pane:kill()
+  end
+  for pid, pane in pairs(watched) do
+    while pane:launch(pid) and bridge.now() < deadline do
+      bridge.sleep(0.02)
+    end
+  end
+end
+
+---@param server bridge.Server
+---@param path string
+---@return string?
+local function in_use(server, path)
+  for _, pane in ipairs(require("lib.labels").panes(server)) do
+    if (pane.cwd .. "/"):sub(1, #path + 1) == path .. "/" then
+      return "pane " .. pane .. " is in it"
+    end
+  end
+end
+
+---@param server bridge.Server
+---@param id string
+---@param results bridge.Closed[]
+local function remove_worktrees(server, id, results)
+  local worktrees = require("lib.team.worktrees")
+  for _, path in ipairs(records.worktrees(id)) do
+    local reason
+    if worktrees.belongs(path, id) then
+      reason = in_use(server, path) or select(2, pcall(worktrees.remove, path))
+      local outcome = reason and "kept" or "removed"
+      table.insert(
+        results,
+        { outcome = outcome, name = path, reason = reason and tostring(reason) }
+      )
+    end
+    if not reason then records.remove(id, path) end
+  end
+  records.remove(id)
+end
+
+---@param server bridge.Server
+---@param team string|bridge.Team
+---@return bridge.Closed[]
+local function down(server, team)
+  require("lib.team.plan").require_local(server)
+  local id, results = require("lib.team.file").identity(team), {}
+  records.exclusively(function()
+    local taken, others = seats.list(server, id), {}
+    local me = taken[1] and bridge.self()
+    for i, seat in ipairs(taken) do
+      results[i] = { outcome = "closed", name = seat.pane.label or seat.pane.id }
+      others[#others + 1] = seat.pane ~= me and seat.pane or nil
+    end
+    close(others, records.worktrees(id)[1] ~= nil)
+    remove_worktrees(server, id, results)
+    -- A member that calls this ends with its pane.
+    if me and #others < #taken then me:kill() end
+  end)
+  return results
+end
+
+return bridge.define("bridge.down(self: server, team: string|table)", down)

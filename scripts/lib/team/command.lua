@@ -1,0 +1,90 @@
+-- Finds the agent that a command starts, and adds the flags that its profile asks for.
+local profiles = require("lib.profiles")
+
+---Words that run the program which follows them.
+local WRAPPERS = " exec env nice nohup time caffeinate node bun bunx npx npm pnpm pnpx yarn dlx x "
+
+local command = {}
+
+---@class bridge.CommandWord
+---@field text string
+---@field first? boolean It begins a command.
+---@field stop? integer Where it ends in a shell line.
+
+---@param line string
+---@return bridge.CommandWord[]
+local function words_of(line)
+  local function blank(quoted) return ("_"):rep(#quoted) end
+  local masked = bridge.re.gsub(line, [[(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*"]], blank)
+  local words = {}
+  for gap, start, stop in masked:gmatch("([%s;&|()]*)()[^%s;&|()]+()") do
+    local text = line:sub(start, stop - 1):gsub("['\"]", "")
+    words[#words + 1] = { text = text, first = gap:find("[\n;&|(]") ~= nil, stop = stop - 1 }
+  end
+  return words
+end
+
+---@param words bridge.CommandWord[]
+---@return integer? index
+---@return string? name
+---@return bridge.Profile?
+local function find_agent(words)
+  local expecting, wrapped = true, false
+  for i, word in ipairs(words) do
+    if expecting or word.first then
+      local program = word.text:match("[^/]*$")
+      if wrapped then -- It may be a package: @google/gemini-cli@latest
+        program = bridge.re.gsub(program, "(?:-code|-cli|-ai)?(?:@.*)?$", "")
+      end
+      local name, profile = profiles.of({ { pid = 0, argv = { program } } })
+      if profiles.is_agent(name) then return i, name, profile end
+      local wraps = WRAPPERS:find(" " .. program .. " ", 1, true) ~= nil
+      expecting, wrapped =
+        wraps or bridge.re.match(word.text, [[^[-\d]|=]]) ~= nil, wrapped or wraps
+    end
+  end
+end
+
+---@class bridge.Program
+---@field argv string[]
+---@field agent? string The profile that is expected to know it.
+---@field name? string What has to be on PATH.
+
+---@param given string|string[]
+---@return bridge.Program
+function command.prepare(given)
+  local line, argv, words = type(given) == "string" and given or nil, {}, {}
+  if line then
+    argv, words = { "/bin/sh", "-c", line }, words_of(line)
+  else
+    for i, word in
+      ipairs(given --[=[@as string[]]=])
+    do
+      argv[i], words[i] = tostring(word), { text = tostring(word) }
+    end
+  end
+  if not words[1] or words[1].text == "" then bridge.fail("invalid", "the command is empty") end
+  local at, agent, profile = find_agent(words)
+  local present, missing = {}, {}
+  for _, word in ipairs(words) do
+    present[word.text] = true
+  end
+  for _, flag in ipairs(profile and profile.flags or {}) do
+    missing[#missing + 1] = not present[flag] and flag or nil
+  end
+  for i = #missing, 1, -1 do
+    if line then
+      local stop = words[at].stop --[[@as integer]]
+      argv[3] = argv[3]:sub(1, stop)
+        .. " "
+        .. bridge.text.shell(missing[i])
+        .. argv[3]:sub(stop + 1)
+    else
+      table.insert(argv, at + 1, missing[i])
+    end
+  end
+  local name = line and (line .. " "):match("^%s*([%w/_.+-]+)%s") or not line and argv[1] or nil
+  return { argv = argv, agent = agent, name = name }
+end
+
+return command
