@@ -68,14 +68,13 @@ func Raise(L *lua.LState, err error) {
 func (e *Engine) errorValue(err *Error) *lua.LTable {
 	L := e.L
 	if e.errors == nil {
-		text := func(v lua.LValue) string { return e.Describe(&lua51.Error{Value: v}).Message }
 		e.errors = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 			"__tostring": func(L *lua.LState) int {
-				L.Push(lua.LString(text(L.Get(1))))
+				L.Push(lua.LString(lua.LVAsString(L.CheckTable(1).RawGetString("message"))))
 				return 1
 			},
 			"__concat": func(L *lua.LState) int {
-				L.Push(lua.LString(text(L.Get(1)) + text(L.Get(2))))
+				L.Push(lua.LString(lua51.ToString(L, L.Get(1)) + lua51.ToString(L, L.Get(2))))
 				return 1
 			},
 		})

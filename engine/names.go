@@ -21,14 +21,15 @@ func (e *Engine) API() *luacats.API {
 			global := &luacats.Member{Name: key.String()}
 			standard := slices.Contains([]string{"string", "table", "math", "os", "io", "coroutine", "debug"}, global.Name)
 			if table, ok := value.(*lua.LTable); ok && standard {
-				table.ForEach(func(name, _ lua.LValue) { api.Add(global.Name, &luacats.Member{Name: name.String()}).Standard = true })
-			}
-			if api.Classes[global.Name] != nil || global.Name == lint.Globals {
+				global.Type = lint.Library + global.Name
+				table.ForEach(func(name, _ lua.LValue) { api.Add(global.Type, &luacats.Member{Name: name.String()}) })
+			} else if api.Classes[global.Name] != nil || global.Name == lint.Globals {
 				global.Type = global.Name
 			}
 			api.Add(lint.Globals, global)
 		})
 	}
+	api.Classes["string"] = &luacats.Class{Alias: lint.Library + "string"}
 	return api
 }
 

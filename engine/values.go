@@ -85,12 +85,19 @@ func Items(list lua.LValue) []lua.LValue {
 // A Describer is the value of a userdata that has a JSON form.
 type Describer interface{ Describe() map[string]any }
 
-const maxDepth = 500
+const (
+	maxDepth = 500
+	// maxTables stops a table whose shared parts would multiply without end.
+	maxTables = 2_000_000
+)
+
+// A conversion counts the tables that it has been through.
+type conversion struct{ tables int }
 
 // ToGo converts a Lua value to one that encoding/json takes. An empty table is a list.
-func ToGo(L *lua.LState, value lua.LValue) (any, error) { return toGo(L, value, 0) }
+func ToGo(L *lua.LState, value lua.LValue) (any, error) { return new(conversion).toGo(L, value, 0) }
 
-func toGo(L *lua.LState, value lua.LValue, depth int) (any, error) {
+func (c *conversion) toGo(L *lua.LState, value lua.LValue, depth int) (any, error) {
 	switch value := value.(type) {
 	case *lua.LNilType:
 		return nil, nil
@@ -107,7 +114,10 @@ func toGo(L *lua.LState, value lua.LValue, depth int) (any, error) {
 		if depth > maxDepth {
 			return nil, Fail("invalid", "a table holds itself, or is nested over %d deep", maxDepth)
 		}
-		return tableToGo(L, value, depth+1)
+		if c.tables++; c.tables > maxTables {
+			return nil, Fail("limit", "the value holds more than %d tables", maxTables)
+		}
+		return c.tableToGo(L, value, depth+1)
 	case *lua.LUserData:
 		if described, ok := value.Value.(Describer); ok {
 			return described.Describe(), nil
@@ -118,20 +128,20 @@ func toGo(L *lua.LState, value lua.LValue, depth int) (any, error) {
 	return nil, Fail("invalid", "JSON has no form for a %s", value.Type())
 }
 
-func tableToGo(L *lua.LState, table *lua.LTable, depth int) (result any, err error) {
+func (c *conversion) tableToGo(L *lua.LState, table *lua.LTable, depth int) (result any, err error) {
 	items, keys := Items(table), 0
 	table.ForEach(func(_, _ lua.LValue) { keys++ })
 	if keys == len(items) && (keys > 0 || table.Metatable != ObjectMark(L)) {
 		list := make([]any, len(items))
 		for i := 0; i < len(items) && err == nil; i++ {
-			list[i], err = toGo(L, items[i], depth)
+			list[i], err = c.toGo(L, items[i], depth)
 		}
 		return list, err
 	}
 	object := make(map[string]any, keys)
 	table.ForEach(func(key, value lua.LValue) {
 		if name, ok := key.(lua.LString); ok && err == nil {
-			object[string(name)], err = toGo(L, value, depth)
+			object[string(name)], err = c.toGo(L, value, depth)
 		} else if err == nil {
 			err = Fail("invalid", "JSON needs a list without holes or a table with string keys, but a key is a %s", key.Type())
 		}

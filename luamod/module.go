@@ -131,7 +131,7 @@ func (m *module) member(L *lua.LState, n *namespace, name string) lua.LValue {
 	if value := cache.RawGetString(name); value != lua.LNil {
 		return value
 	}
-	var value lua.LValue = lua.LNil
+	value := lua.LNil
 	if i := slices.IndexFunc(n.functions, func(f function) bool { return f.name() == name }); i >= 0 {
 		value = m.function(L, n, n.functions[i])
 	} else if slices.Contains(m.engine.Library.Names("lib/"+strings.ReplaceAll(n.name, ".", "/")), name) {

@@ -14,7 +14,7 @@ func TestCheckFindsMistakes(t *testing.T) {
 		"if x then":                                          "syntax error near '<eof>'",
 		"break":                                              "no loop to break",
 		`pirnt("x")`:                                         "undefined global 'pirnt'; did you mean 'print'?",
-		"local author = 1 print(autor)":                      "undefined global 'autor'; did you mean 'author'?",
+		"local writer = 1 print(writr)":                      "undefined global 'writr'; did you mean 'writer'?",
 		"do local inner end return inner":                    "undefined global 'inner'",
 		"local again = again":                                "undefined global 'again'",
 		`test("a", print)`:                                   "undefined global 'test'",
@@ -60,6 +60,7 @@ repeat local done = true until done
 local q = bridge.pane("b")
 q:greet(); q:type("x", { own = 1 }); q.read(q); bridge.mine(); q.server:mine()
 pcall(q.read, q); q:set({ anything = "x" }); bridge.panes({ "a", q })
+bridge.all({ f = function() return print end }).f()
 for q in pairs({}) do q:other() end
 `)), "")
 }

@@ -16,6 +16,9 @@ import (
 // Globals is the class whose members are the global variables.
 const Globals = "_G"
 
+// Library starts the class name of a standard library, which keeps `table` apart from the type.
+const Library = "_G."
+
 // maxProblems is more than anyone reads.
 const maxProblems = 200
 
@@ -30,7 +33,10 @@ type Problem struct {
 
 // Check returns a chunk's problems, by line.
 func Check(chunk []ast.Stmt, api *luacats.API) []Problem {
-	c := &checker{api: api, globals: api.Members(Globals), assigned: map[string]bool{}, changed: map[int]bool{}}
+	c := &checker{
+		api: api, globals: api.Members(Globals), members: map[string]map[string]*luacats.Member{},
+		assigned: map[string]bool{}, changed: map[int]bool{},
+	}
 	// The first pass finds what is assigned, which may be further down than its use.
 	c.block(chunk)
 	c.declared, c.reporting = 0, true
@@ -42,8 +48,9 @@ func Check(chunk []ast.Stmt, api *luacats.API) []Problem {
 type checker struct {
 	api      *luacats.API
 	globals  map[string]*luacats.Member
-	assigned map[string]bool // the keys that the chunk sets, in any table
-	changed  map[int]bool    // the locals that it assigns again, by number
+	members  map[string]map[string]*luacats.Member // by type
+	assigned map[string]bool                       // the keys that the chunk sets, in any table
+	changed  map[int]bool                          // the locals that it assigns again, by number
 
 	scope     []local
 	declared  int
@@ -90,11 +97,18 @@ func (c *checker) variable(e *ast.IdentExpr) string {
 // member looks a name up in a type. Scripts probe the standard library for what they
 // can use, so there a missing name is a problem only when it is called.
 func (c *checker) member(at ast.Expr, typ, name string, called bool) *luacats.Member {
-	members := c.api.Members(typ)
-	if members == nil || typ == Globals || c.assigned[name] {
+	if typ == Globals {
 		return nil
 	}
-	if class := c.api.Classes[typ]; members[name] == nil && (called || class == nil || !class.Standard) {
+	members, cached := c.members[typ]
+	if !cached {
+		members = c.api.Members(typ)
+		c.members[typ] = members
+	}
+	if members == nil || c.assigned[name] {
+		return nil
+	}
+	if standard := typ == "string" || strings.HasPrefix(typ, Library); members[name] == nil && (called || !standard) {
 		c.unknown(at, describe(typ)+" has no", name, members)
 	}
 	return members[name]

@@ -34,7 +34,6 @@ type Class struct {
 	Name, Doc, Alias string
 	Parents          []string
 	Members          []*Member
-	Standard         bool // a table of Lua's own library
 }
 
 // A Member is a field, a function or a parameter.
@@ -99,10 +98,9 @@ func (api *API) Members(typ string) map[string]*Member {
 }
 
 // Add gives a class a member, which hides an earlier one of its name.
-func (api *API) Add(name string, m *Member) *Class {
+func (api *API) Add(name string, m *Member) {
 	class := api.class(name)
 	class.Members = append(class.Members, m)
-	return class
 }
 
 func (api *API) class(name string) *Class {
@@ -156,7 +154,7 @@ func (r *reader) read(line string) {
 		r.locals[strings.Fields(rest)[0]] = r.part.Name
 	default:
 		if text, ok := strings.CutPrefix(line, "---"); !ok {
-			r.doc = nil
+			r.doc, r.function = nil, Member{}
 			if at := strings.LastIndexByte(word, '.'); at > 0 && rest == "= {}" {
 				r.Add(word[:at], &Member{Name: word[at+1:], Type: r.part.Name})
 				r.locals[word] = r.part.Name

@@ -16,9 +16,21 @@ test("JSON refuses what it cannot hold", function()
   for _, value in ipairs({ loop, print, 0 / 0, { 1, nil, 3 }, { 1, a = 2 } }) do
     test.fails("invalid", json.encode, value)
   end
+  local doubling = {}
+  for _ = 1, 60 do
+    doubling = { doubling, doubling }
+  end
+  test.fails("limit", json.encode, doubling)
   for _, text in ipairs({ "", "{", "1 2", "1e999", ("["):rep(1e6) }) do
     test.equal(test.fails("invalid", json.decode, text).message:find("Go "), nil)
   end
+end)
+
+test("an error joins with text, and cannot recur without end", function()
+  local err = test.fails("mine", bridge.fail, "mine", "no")
+  test.equal("<" .. err .. 1, "<no1")
+  local endless = setmetatable({}, { __tostring = function(self) return err .. self end })
+  test.fails("stack overflow", tostring, endless)
 end)
 
 test("regular expressions", function()

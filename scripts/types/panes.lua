@@ -68,6 +68,7 @@ function pane:name(label) end
 ---@param lines? integer
 ---@param options? { all?: boolean, new?: boolean }
 ---@return string
+---@overload fun(self: bridge.Pane, options: { all?: boolean, new?: boolean }): string
 function pane:read(lines, options) end
 
 ---Types text, and with `enter` presses Enter. Long text, or several lines, go as one paste. Text

@@ -103,6 +103,7 @@ function channel:close() end
 ---@param kind string
 ---@param message string
 ---@param options? { hint?: string, detail?: string }
+---@return any # It never does.
 function bridge.fail(kind, message, options) end
 
 ---Has `fn` run when the workflow ends, also by an error, `os.exit`, Ctrl-C or SIGTERM. The last one

@@ -98,3 +98,8 @@ function bridge.re.split(text, pattern) end
 ---@param text string
 ---@return string
 function bridge.re.quote(text) end
+
+---@return { n: integer, [integer]: any }
+table.pack = function(...) end
+
+table.unpack = unpack

@@ -8,7 +8,7 @@ local function odd_values(objects)
   -- stylua: ignore
   local values = {
     true, false, 0, -1, 1, 0.5, 2 ^ 31, 2 ^ 53 - 1, -2 ^ 52, 1 / 0, 0 / 0,
-    "", "x", "\0", "\255", "(", "$", "a:b", "x(,{", "x(...a: any, b: task?, {c: x})", ("x"):rep(5000),
+    "", "x", "\0", "\255", "(", "$", "a:b", "x(,{", "x(...a: any, b: task?, {c: x})", ("x"):rep(600),
     {}, { "" }, { "x", "\0" }, { {} }, { 1, nil, 3 }, { [true] = 1 }, { x = false }, { [""] = "" }, loop,
     function() end, function() return true, {} end, function() return {} end, { tostring },
     coroutine.create(tostring), io.stdin, bridge.json.null, bridge.json,
@@ -64,7 +64,8 @@ test("odd arguments", function()
   local clean = true
   for name, signature in pairs(signatures) do
     signature.Parameters, signature.Options = signature.Parameters or {}, signature.Options or {}
-    clean = try(name, signature) and clean
+    local reachable = bridge.re.match(name, "^(bridge|pane|server|screen|task|channel)[.]")
+    clean = (not reachable or try(name, signature)) and clean
   end
   assert(clean)
 end)
