@@ -12,7 +12,7 @@ local pane = {}
 ---it stores the message instead, as the command does. `raw` drops the header. Raises `shell` or
 ---`dead` if the agent has exited.
 ---
----```lua
+---```lua run
 ---print(bridge.pane("codex"):send("The tests pass now."))
 ---```
 ---@param text string
@@ -30,7 +30,7 @@ function pane:send(text, options) end
 ---Waits until the agent is idle, gives it a message, and returns its whole answer to that. Raises
 ---`agent` after an API error, `interrupted_turn`, or `incomplete` if the answer may be cut.
 ---
----```lua
+---```lua run
 ---local review = bridge.pane("codex"):ask("Review `git diff`.", { timeout = 600 })
 ---```
 ---@param text string
@@ -46,7 +46,7 @@ function pane:held() end
 ---Sends to all the panes of a selector at once, or with nil to every agent, but never to the calling
 ---pane. With `ask` it collects their answers. One pane's failure is in its result, and raises nothing.
 ---
----```lua
+---```lua run
 ---for _, result in ipairs(bridge.broadcast("claude,codex", "Status?", { ask = true })) do
 ---  print(result.pane, result.answer or result.error)
 ---end
@@ -77,7 +77,7 @@ function bridge.broadcast(selector, text, options) end
 ---them. Under `run --resume`, a step that has finished returns those and is not run again, and an
 ---`ask` that was in flight inside a step is picked up. A loop may use a name again; two tasks may not.
 ---
----```lua
+---```lua run
 ---local plan = bridge.step("plan", function() return bridge.pane("claude"):ask("Plan the work.") end)
 ---```
 ---@param name string

@@ -8,8 +8,8 @@ local pane = {}
 ---Runs shell code in the pane's own bash, zsh, fish or sh, so `cd` and variables last. It needs no
 ---prior read. It fails with kind "refused" unless the pane is at an empty prompt. After a `timeout`
 ---(by default there is none) the command goes on. See [shells.md](shells.md).
----```lua
----local result = pane:exec("make test", { timeout = 600 })
+---```lua run
+---local result = bridge.pane("shell"):exec("make test", { timeout = 600 })
 ---if result.code ~= 0 then print(result.output) end
 ---```
 ---@param command string
