@@ -29,8 +29,7 @@ func (w *waiting) now() tmux.Position {
 			return end
 		}
 	}
-	update := w.follow(tmux.Position{})
-	return update.Consume(len(update.Lines), 0)
+	return w.follow(tmux.Position{}).End()
 }
 
 // A match is the earliest text that one of some patterns matched.
@@ -45,12 +44,12 @@ func (w *waiting) match(patterns []*regexp.Regexp, from tmux.Position) match {
 	for {
 		update := w.follow(from)
 		if update.Gap {
-			w.why = "some output left the scrollback before it was seen"
+			w.why = "some output may have gone before it was seen"
 		}
 		// unseen[len(carried)+i] is the new part of update.Lines[origin[i]].
 		unseen, origin, scrolled := slices.Clip(carried), []int(nil), len(carried)
 		for i, line := range update.Lines {
-			if line.Seen < len(line.Text) || line.Text == "" && len(unseen) > 0 {
+			if line.New && (line.Text != "" || len(unseen) > 0) {
 				unseen, origin = append(unseen, line.Text[line.Seen:]), append(origin, i)
 			}
 			if i < update.Scrolled {
@@ -60,7 +59,7 @@ func (w *waiting) match(patterns []*regexp.Regexp, from tmux.Position) match {
 		for _, candidate := range withPromptSpace(update, unseen, origin) {
 			text := strings.TrimRight(strings.Join(candidate, "\n"), "\n")
 			if found, end := earliest(patterns, text); end >= 0 && text != "" {
-				found.after = update.Consume(0, 0)
+				found.after = update.Skip()
 				if i := strings.Count(text[:end], "\n") - len(carried); i >= 0 && i < len(origin) {
 					line := update.Lines[origin[i]]
 					column := line.Seen + end - strings.LastIndexByte(text[:end], '\n') - 1
@@ -70,7 +69,7 @@ func (w *waiting) match(patterns []*regexp.Regexp, from tmux.Position) match {
 				return found
 			}
 		}
-		from, carried = update.Consume(0, 0), unseen[max(scrolled-carriedLines, 0):scrolled]
+		from, carried = update.Skip(), unseen[max(scrolled-carriedLines, 0):scrolled]
 	}
 }
 

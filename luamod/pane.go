@@ -152,7 +152,7 @@ func read(c *call) int {
 }
 
 func (c *call) reportGap(p *pane) {
-	c.log("warning: output of pane " + p.String() + " left its scrollback before it was seen")
+	c.log("warning: output of pane " + p.String() + " may have been missed or repeated: its scrollback overflowed or was cleared")
 }
 
 // reader returns who is reading: the workflow, or else the calling pane.

@@ -9,55 +9,100 @@ import (
 // A Line is a logical line of output.
 type Line struct {
 	Text string
-	Seen int // how many of its bytes were consumed before
+	Seen int  // how many of its bytes were consumed before
+	New  bool // some of it was not, or it is blank and was not
 }
 
 // An Update is a pane's output from a Position on.
 type Update struct {
-	Screen *Screen
-	Lines  []Line
-	// Scrolled lines have left the screen, and are in no later Update. Finished
-	// lines, which include those, are above the cursor.
+	Lines []Line
+	// Scrolled lines have left the screen. Finished lines, which include those, are
+	// above the cursor.
 	Scrolled, Finished int
-	// Gap means that lines left the scrollback before they were seen.
+	// Gap means that output may have been lost or repeated since the Position.
 	Gap bool
 
-	next        Position
-	wasFinished int
-	all         []string // every captured line
+	transcript // and its Screen
+	blind      bool
+	start      int // the first of Lines in the transcript
+	beneath    []digest
 }
 
 // Consume returns the Position after the first count lines and then bytes more.
 func (u *Update) Consume(count, bytes int) Position {
-	next := u.next
-	for i := u.Scrolled; i < len(u.Lines); i++ {
-		line := u.Lines[i]
-		length := line.Seen
-		if i < count {
-			length = len(line.Text)
-		} else if i == count {
-			length = max(length, bytes)
-		}
-		next.seen = append(next.seen, digestOf(line.Text[:length]))
-	}
-	return next
+	return u.position(min(count, u.Scrolled), count, bytes)
 }
 
-// FinishedLines returns, whole, the lines above the cursor that are new or have
-// changed, and the Position after them.
-func (u *Update) FinishedLines() ([]string, Position) {
+// Skip returns the Position after the lines that have left the screen.
+func (u *Update) Skip() Position { return u.Consume(u.Scrolled, 0) }
+
+// End returns the Position after all the output so far.
+func (u *Update) End() Position { return u.Consume(max(u.inked(), u.Finished), 0) }
+
+// inked counts the lines up to the last that is not blank.
+func (u *Update) inked() int { return max(len(trimBlank(u.lines))-u.start, 0) }
+
+// position returns a Position at one of Lines.
+func (u *Update) position(at, count, bytes int) Position {
+	line, row := u.start+at, len(u.above)
+	if at < u.Scrolled {
+		row, _ = slices.BinarySearch(u.lineOf, line)
+	}
+	p := Position{life: u.Pane.life(), beneath: u.beneath, place: place{
+		Width: int32(u.Pane.Width), Row: int32(u.history - len(u.above) + row), Above: int32(min(line, anchorLines)),
+		Run: u.runAbove(line), Alternate: u.Alternate, Blind: u.blind,
+	}}
+	if u.Scrolled > 0 {
+		first, _ := slices.BinarySearch(u.lineOf, u.start)
+		p.pace = len(u.above) - first
+	}
+	end := u.start + min(u.Finished, at+u.Pane.Height)
+	if u.Alternate {
+		end = u.top
+	}
+	for _, text := range u.lines[line-int(p.Above) : max(end, line)] {
+		p.around = append(p.around, digestOf(text))
+	}
+	for i := at; i < len(u.Lines); i++ {
+		line, d := u.Lines[i], digest{}
+		if i == count {
+			line.Seen = max(line.Seen, bytes)
+		}
+		if i < count || !line.New {
+			d = digestOf(line.Text)
+		} else if line.Seen > 0 {
+			d = digestOf(line.Text[:line.Seen])
+		}
+		p.seen = append(p.seen, d)
+	}
+	for len(p.seen) > 0 && p.seen[len(p.seen)-1] == (digest{}) {
+		p.seen = p.seen[:len(p.seen)-1]
+	}
+	return p
+}
+
+// newLines returns, whole, those of the first count lines that are new or have changed.
+func (u *Update) newLines(count int) []string {
 	var lines []string
-	for i, line := range u.Lines[:u.Finished] {
-		if line.Seen < len(line.Text) || line.Text == "" && i >= u.wasFinished {
+	for _, line := range u.Lines[:count] {
+		// A full-screen program has many blank rows, and one in a row is enough.
+		padding := u.Alternate && line.Text == "" && (len(lines) == 0 || lines[len(lines)-1] == "")
+		if line.New && !padding {
 			lines = append(lines, line.Text)
 		}
 	}
-	return lines, u.Consume(u.Finished, 0)
+	return lines
+}
+
+// FinishedLines returns the lines above the cursor that are new or have changed, and
+// the Position after them.
+func (u *Update) FinishedLines() ([]string, Position) {
+	return u.newLines(u.Finished), u.Consume(u.Finished, 0)
 }
 
 // Follow returns the output since a Position.
 func (s *Server) Follow(ctx context.Context, p Pane, from Position) (*Update, error) {
-	for depth := 2*from.pace + 2*anchorLines; ; {
+	for depth := 2*from.pace + 2*anchorLines + int(from.Run.Length); ; {
 		screen, err := s.capture(ctx, p, view{rows: depth, joined: depth})
 		if err != nil {
 			return nil, err
@@ -65,140 +110,87 @@ func (s *Server) Follow(ctx context.Context, p Pane, from Position) (*Update, er
 		if update := follow(screen, from); update != nil {
 			return update, nil
 		}
-		depth = max(4*depth, screen.history-from.top+4*anchorLines)
+		depth = max(4*depth, screen.history-int(from.Row)+4*anchorLines)
 	}
 }
 
 // follow returns nil when the capture does not reach back far enough.
 func follow(screen *Screen, from Position) *Update {
-	lines, lineOf := logicalLines(screen)
-	cut := screen.depth < screen.history
-	top := lineOf[len(screen.above)]
-	if cut && top <= anchorLines {
+	t := transcribe(screen)
+	if t.cut && t.top <= anchorLines {
 		return nil
 	}
-	u := &Update{Screen: screen, all: lines, next: Position{
-		life: screen.Pane.life(), width: screen.Pane.Width, top: screen.history, alternate: screen.Alternate,
-		anchor: anchorOf(lines[max(top-anchorLines, 0):top]),
-	}}
-
-	start, seen := top, from.seen
+	u := &Update{transcript: t, start: t.top, blind: t.Alternate}
+	var seen []digest
 	if from.life != "" {
-		var found bool
-		if start, found = from.locate(screen, lines, lineOf); !found {
-			if cut {
-				return nil
-			}
-			// History that is short of its limit was cleared on purpose, and lost nothing.
-			start, u.Gap = 0, screen.mayHaveDropped()
+		line, sure := t.locate(from)
+		if sure == hidden {
+			return nil
 		}
-		start = min(start, top)
-		if from.life != u.next.life || u.Gap {
-			seen = nil
+		respawned := from.life != screen.Pane.life()
+		u.start, u.Gap = min(max(line, 0), t.top), sure != certain || respawned || from.Blind && !t.Alternate
+		if sure != misfit && !respawned {
+			seen, u.blind = u.carry(from, line), from.Blind && t.Alternate
 		}
 	}
-	switch {
-	case screen.Alternate && from.alternate:
-		u.next.beneath = from.beneath
-	case screen.Alternate:
-		u.next.beneath = seen[min(top-start, len(seen)):]
-	case from.alternate:
-		seen = from.beneath
-	}
-
-	for i, text := range lines[start:] {
-		line := Line{Text: text}
-		if i < len(seen) && seen[i].starts(text) {
-			line.Seen = int(seen[i].Length)
+	for i, text := range t.lines[u.start:] {
+		line := Line{Text: text, New: true}
+		if i < len(seen) {
+			end := seen[i].prefix(text)
+			line.Seen, line.New = max(end, 0), end < len(text)
 		}
 		// A full-screen program scrolls by drawing old lines in new places.
-		if screen.Alternate && from.alternate && slices.Contains(seen, digestOf(text)) {
-			line.Seen = len(text)
+		if screen.Alternate && from.Alternate && text != "" && slices.Contains(seen, digestOf(text)) {
+			line.Seen, line.New = len(text), false
 		}
 		u.Lines = append(u.Lines, line)
 	}
-	u.Scrolled = top - start
-	u.Finished = lineOf[min(len(screen.above)+screen.CursorY, len(lineOf)-1)] - start
-	u.next.finished, u.wasFinished = u.Finished-u.Scrolled, min(from.finished, len(seen))
-	u.next.pace = max(len(screen.above)-slices.Index(lineOf, start), 0)
-	if u.Scrolled == 0 {
-		u.next.pace = 0
+	u.Scrolled = t.top - u.start
+	u.Finished = t.cursorLine() - u.start
+	if last := len(t.lines) - 1; screen.Pane.Dead && strings.HasPrefix(t.lines[last], "Pane is dead") {
+		// tmux has moved the cursor to the last row to write that.
+		u.Finished = max(len(trimBlank(t.lines[:last]))-u.start, 0)
 	}
 	return u
 }
 
-// mayHaveDropped reports whether history is long enough to have reached its limit,
-// at which tmux drops a tenth of it.
-func (s *Screen) mayHaveDropped() bool { return s.history >= s.historyLimit-s.dropStep() }
-
-func (s *Screen) dropStep() int { return max(s.historyLimit/10, 1) }
-
-// locate returns the line that was at the top of the screen.
-func (from Position) locate(screen *Screen, lines []string, lineOf []int) (int, bool) {
-	cut := screen.depth < screen.history
-	fits := func(line int) bool {
-		if from.anchor.Length == 0 && screen.mayHaveDropped() && screen.history > 0 {
-			// Nothing was above the screen, so its own first line is all there is to go by.
-			return line == 0 && !cut && len(from.seen) > 0 && from.seen[0].Length > 0 && from.seen[0].starts(lines[0])
-		}
-		first := line - int(from.anchor.Length)
-		if from.anchor.Length == 0 {
-			return first == 0 && !cut
-		}
-		return (first > 0 || first == 0 && !cut) && anchorOf(lines[first:line]) == from.anchor
+// carry returns what was consumed of each of Lines, given the line that from is at now.
+func (u *Update) carry(from Position, line int) []digest {
+	seen := from.seen
+	if from.Alternate && !u.Alternate {
+		seen = from.beneath
 	}
-	// Counting rows tells equal lines apart.
-	if from.width == screen.Pane.Width {
-		for row := from.top - (screen.history - len(screen.above)); row >= 0; row -= screen.dropStep() {
-			if row < len(lineOf) && fits(lineOf[row]) {
-				return lineOf[row], true
-			}
-			if !screen.mayHaveDropped() {
-				break
-			}
-		}
-		if cut {
-			return 0, false
-		}
+	// A pane that grows takes lines back from its history.
+	var returned []digest
+	for _, text := range u.lines[u.start:max(line, 0)] {
+		returned = append(returned, digestOf(text))
 	}
-	// After a resize, only the logical lines are as they were.
-	for line := len(lines) - 1; line >= 0; line-- {
-		if fits(line) {
-			return line, true
-		}
+	seen = append(returned, seen[min(max(-line, 0), len(seen)):]...)
+	if i := int(from.Above) - line; line <= 0 && len(seen) > 0 && u.mayHaveDropped() && i < len(from.around) && seen[0] == from.around[i] {
+		seen[0] = digestOf(u.lines[0]) // Only its end may be left.
 	}
-	return 0, false
+	seen = u.followSplits(seen)
+	if u.Alternate && from.Alternate {
+		u.beneath = from.beneath
+	} else if u.Alternate {
+		scrolled := min(u.top-u.start, len(seen))
+		seen, u.beneath = seen[:scrolled], seen[scrolled:]
+	}
+	return seen
 }
 
-// logicalLines returns the joined lines, and for each row the line that it is part of.
-func logicalLines(screen *Screen) (lines []string, lineOf []int) {
-	lines = strings.Split(strings.TrimSuffix(screen.joined, "\n"), "\n")
-	// Blanks at a wrap are in one capture and not in the other, so only ink counts.
-	ink := func(text string) int { return len(text) - strings.Count(text, " ") - strings.Count(text, "\t") }
-	rows := slices.Concat(screen.above, screen.Rows)
-	lineOf = make([]int, max(len(rows), 1))
-	line, left, blankRows := len(lines), 0, 0
-	for i, row := range slices.Backward(rows) {
-		inked := ink(Plain(row))
-		switch {
-		case left > 0:
-		case blankRows > 0 && inked == 0:
-			blankRows--
-		default:
-			for line > 0 && left <= 0 {
-				if line, left = line-1, ink(lines[line-1]); inked == 0 {
-					break
-				}
-			}
-			indent := len(lines[line]) - len(strings.TrimLeft(lines[line], " "))
-			blankRows = min(indent, len(lines[line])-1) / max(screen.Pane.Width, 1)
+// followSplits splits the digests of lines that tmux has split. It does that to a
+// wrapped line at the top of the screen when a full-screen program starts.
+func (u *Update) followSplits(seen []digest) []digest {
+	lines := u.lines[u.start:]
+	for i := 0; i < min(len(seen), len(lines)-1); i++ {
+		head := digestOf(lines[i])
+		restHidden := u.Alternate && u.start+i == u.top-1
+		if head.Length < seen[i].Length && (restHidden || seen[i].prefix(lines[i]+lines[i+1]) > 0) {
+			seen = slices.Replace(seen, i, i+1, head, digest{Length: seen[i].Length - head.Length})
 		}
-		lineOf[i], left = line, left-inked
 	}
-	for i := range lines {
-		lines[i] = trimEnd(lines[i])
-	}
-	return lines, lineOf
+	return seen
 }
 
 // End returns the Position after all that is on a screen from Recheck or Follow.
@@ -208,5 +200,5 @@ func (s *Screen) End() (Position, bool) {
 	if u == nil {
 		return Position{}, false
 	}
-	return u.Consume(len(u.Lines), 0), true
+	return u.End(), true
 }

@@ -3,66 +3,87 @@ package tmux
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"hash/fnv"
+	"math"
 	"slices"
 	"strings"
 )
 
-// A Position is how far someone has followed a pane's output. The zero Position
+// A Position is how far someone has followed a pane's output: a line, the text around
+// it by which to find it again, and what was consumed from there on. The zero Position
 // is the top of the screen at the first look.
 type Position struct {
-	life      string
-	width     int
-	top       int    // the rows of history that were above the screen
-	anchor    digest // of the logical lines above the screen, with their count as its length
-	alternate bool
-	seen      []digest // what was consumed of each line on the screen
-	beneath   []digest // the same for the screen that a full-screen program hides
-	finished  int      // how many of those were above the cursor
-	pace      int      // the rows that scrolled before the last look
+	life string
+	place
+	around  []digest // the Above lines before it, then the finished lines from it on
+	seen    []digest // what was consumed of each line from it on
+	beneath []digest // the same for the screen that a full-screen program hides
+	pace    int      // the rows that scrolled before the last look
+}
+
+type place struct {
+	Width, Row int32 // Row counts from the oldest in history
+	Above      int32
+	Run        run
+	Blind      bool // what a full-screen program hides was never seen
+	Alternate  bool
 }
 
 // anchorLines is how many lines identify a place in history.
-const anchorLines = 16
+const anchorLines = 24
 
+// A digest stands for the ink of a line, since tmux may add or drop blanks where it
+// wraps. The zero digest stands for nothing, and one without a hash for any ink.
 type digest struct{ Length, Hash uint32 }
 
 func digestOf(text string) digest {
-	hash := fnv.New32a()
-	hash.Write([]byte(text))
-	return digest{uint32(len(text)), hash.Sum32()}
+	d, _ := digestUpTo(text, math.MaxUint32)
+	return d
 }
 
-func (d digest) starts(line string) bool {
-	return d.Length == 0 || int(d.Length) <= len(line) && digestOf(line[:d.Length]) == d
+// digestUpTo digests at most that much ink, and returns where in the text it stopped.
+func digestUpTo(text string, ink uint32) (d digest, end int) {
+	const basis, prime = 2166136261, 16777619 // FNV-1a
+	for d.Hash = basis; end < len(text) && d.Length < ink; end++ {
+		if c := text[end]; c != ' ' && c != '\t' {
+			d = digest{d.Length + 1, (d.Hash ^ uint32(c)) * prime}
+		}
+	}
+	return d, end
 }
 
-func anchorOf(lines []string) digest {
-	return digest{uint32(len(lines)), digestOf(strings.Join(lines, "\n")).Hash}
+// prefix returns how many bytes at the start of a line d stands for, or -1.
+func (d digest) prefix(line string) int {
+	got, end := digestUpTo(line, d.Length)
+	if got == d || d.Hash == 0 && d.Length > 0 && got.Length == d.Length {
+		return end
+	}
+	return -1
+}
+
+type encodedHead struct {
+	Place        place
+	Around, Seen uint32
 }
 
 func (p Position) encode() string {
-	flag := uint32(0)
-	if p.alternate {
-		flag = 1
+	data, _ := binary.Append(nil, binary.BigEndian, encodedHead{p.place, uint32(len(p.around)), uint32(len(p.seen))})
+	for _, d := range slices.Concat(p.around, p.seen, p.beneath) {
+		data = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(data, d.Length), d.Hash)
 	}
-	head := []digest{{uint32(p.width), uint32(p.top)}, p.anchor, {uint32(len(p.seen)), flag}}
-	data, _ := binary.Append(nil, binary.BigEndian, slices.Concat(head, p.seen, p.beneath))
 	return p.life + "." + base64.RawURLEncoding.EncodeToString(data)
 }
 
 // decodePosition returns the zero Position for anything that encode did not write.
 func decodePosition(note string) Position {
 	life, text, _ := strings.Cut(note, ".")
-	data, err := base64.RawURLEncoding.DecodeString(text)
-	all := make([]digest, len(data)/8)
-	_, _ = binary.Decode(data, binary.BigEndian, all)
-	if err != nil || len(all) < 3 || int(all[2].Length) > len(all)-3 {
+	data, _ := base64.RawURLEncoding.DecodeString(text)
+	var head encodedHead
+	size, err := binary.Decode(data, binary.BigEndian, &head)
+	all := make([]digest, (len(data)-size)/8)
+	_, _ = binary.Decode(data[size:], binary.BigEndian, all)
+	around, seen := int(head.Around), int(head.Seen)
+	if err != nil || around+seen > len(all) || head.Place.Above < 0 || int(head.Place.Above) > around {
 		return Position{}
 	}
-	lines := all[3:]
-	return Position{
-		life: life, width: int(all[0].Length), top: int(all[0].Hash), anchor: all[1], alternate: all[2].Hash == 1,
-		seen: lines[:all[2].Length], beneath: lines[all[2].Length:],
-	}
+	return Position{life: life, place: head.Place, around: all[:around], seen: all[around:][:seen], beneath: all[around+seen:]}
 }

@@ -21,19 +21,19 @@ func (s *Server) Read(ctx context.Context, r *Reader, p Pane, count int) (string
 		if u == nil {
 			continue
 		}
-		lines := u.all
+		lines := u.lines
 		if screen.Alternate {
-			lines = lines[len(lines)-len(u.Lines):]
+			lines = lines[u.top:]
 		}
 		// The first line may be the end of a longer one, so one more is needed.
-		if lines = trimBlank(lines); depth >= screen.history || screen.Alternate || len(lines) > count {
+		if lines = trimBlank(lines); !u.cut || screen.Alternate || len(lines) > count {
 			return strings.Join(lines[max(len(lines)-count, 0):], "\n"), u, s.markAll(ctx, r, u)
 		}
 	}
 }
 
 // ReadNew is Read for the lines that appeared or changed since the reader's last
-// read. If there was none, it is Read.
+// read. If there was none, it is Read. Blank lines wait for the text after them.
 func (s *Server) ReadNew(ctx context.Context, r *Reader, p Pane, count int) (string, *Update, error) {
 	note, _, err := r.recall(ctx, s, p, positionNote)
 	if err != nil {
@@ -47,20 +47,12 @@ func (s *Server) ReadNew(ctx context.Context, r *Reader, p Pane, count int) (str
 	if err != nil {
 		return "", nil, err
 	}
-	var lines []string
-	for _, line := range u.Lines {
-		// A full-screen program has many blank rows, and one in a row is enough.
-		blank := line.Text == "" && len(lines) > 0 && (!u.Screen.Alternate || lines[len(lines)-1] != "")
-		if blank || line.Seen < len(line.Text) {
-			lines = append(lines, line.Text)
-		}
-	}
-	return strings.Join(trimBlank(lines), "\n"), u, s.markAll(ctx, r, u)
+	return strings.Join(trimBlank(u.newLines(u.inked())), "\n"), u, s.markAll(ctx, r, u)
 }
 
 func (s *Server) markAll(ctx context.Context, r *Reader, u *Update) error {
-	return r.remember(ctx, s, u.Screen.Pane, map[string]string{
-		markNote: markOf(u.Screen), positionNote: u.Consume(len(u.Lines), 0).encode(),
+	return r.remember(ctx, s, u.Pane, map[string]string{
+		markNote: markOf(u.Screen), positionNote: u.Consume(u.inked(), 0).encode(),
 	})
 }
 

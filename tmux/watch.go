@@ -18,7 +18,9 @@ const (
 	// once a burst of looks has used up freeLooks.
 	restRatio = 12
 	freeLooks = 150 * time.Millisecond
-	maxRest   = 500 * time.Millisecond
+	maxRest   = time.Second
+	// A wait that is over sooner than this is not worth an alarm.
+	alarmAfter = 4 * time.Millisecond
 )
 
 // A Watch paces looks at a pane. Three things end the sleep between two looks: a
@@ -29,6 +31,8 @@ type Watch struct {
 	pane   Pane
 	woken  chan struct{}
 	writes *host.WriteAlarm
+	// alarmFor is the program that writes was sought for. A respawn changes the terminal.
+	alarmFor int
 
 	joined, written bool
 	last            *Screen
@@ -96,6 +100,9 @@ func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 	if !w.joined {
 		w.join()
 	}
+	if w.pause >= alarmAfter && w.alarmFor != w.last.Pane.PID {
+		w.setAlarm(ctx)
+	}
 	if rest := time.Until(w.rested) - freeLooks; rest > 0 {
 		if err := sleep(ctx, rest); err != nil {
 			return err
@@ -129,12 +136,30 @@ type watches struct {
 	pulsing bool
 }
 
-func (w *Watch) join() {
-	w.joined = true
+func (w *Watch) setAlarm(ctx context.Context) {
+	w.clearAlarm()
+	w.alarmFor = w.last.Pane.PID
+	if w.server.Host.Name() != "" || os.Getenv("TMUX_BRIDGE_POLL") != "" {
+		return
+	}
 	pane := w.last.Pane
-	if w.server.Host.Name() == "" && os.Getenv("TMUX_BRIDGE_POLL") == "" && host.IsTerminalOf(pane.TTY, pane.PID) {
+	if !host.IsTerminalOf(pane.TTY, pane.PID) {
+		pane, _ = w.server.Refresh(ctx, pane)
+	}
+	if host.IsTerminalOf(pane.TTY, pane.PID) {
 		w.writes = host.OnWrite(pane.TTY, func() { nudge(w.woken) })
 	}
+}
+
+func (w *Watch) clearAlarm() {
+	if w.writes != nil {
+		w.writes.Close()
+	}
+	w.writes, w.alarmFor = nil, 0
+}
+
+func (w *Watch) join() {
+	w.joined = true
 	shared := &w.server.watches
 	shared.Lock()
 	defer shared.Unlock()
@@ -148,9 +173,7 @@ func (w *Watch) join() {
 // Close frees what the watch holds. A later look takes it up again.
 func (w *Watch) Close() {
 	w.joined, w.pause = false, time.Millisecond
-	if w.writes != nil {
-		w.writes.Close()
-	}
+	w.clearAlarm()
 	w.server.watches.Lock()
 	defer w.server.watches.Unlock()
 	delete(w.server.watches.all, w)

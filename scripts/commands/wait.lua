@@ -11,6 +11,10 @@ local function wait_exit(pane, timeout)
     function(screen) return screen.dead and screen end,
     options
   )
+  if ok and not last.exit_code then
+    bridge.sleep(0.1) -- tmux sees the terminal close before it has the exit code.
+    ok, last = pcall(pane.screen, pane)
+  end
   if ok then return last.exit_code end
   -- A pane that closes has exited. One whose server is gone has not been seen to.
   if last.kind ~= "dead" or not pcall(pane.server.info, pane.server) then error(last, 0) end

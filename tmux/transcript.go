@@ -1,0 +1,219 @@
+package tmux
+
+import (
+	"slices"
+	"strings"
+)
+
+// A transcript is a capture as logical lines.
+type transcript struct {
+	*Screen
+	lines  []string
+	lineOf []int // for each captured row
+	top    int   // the first line on the screen
+	cut    bool  // history goes further back than the capture
+}
+
+func transcribe(screen *Screen) transcript {
+	lines, lineOf := logicalLines(screen)
+	if top := lineOf[len(screen.above)]; screen.historyLimit == 0 && screen.history > 0 {
+		// A resize put those lines there, and later ones scroll away without following them.
+		bare := *screen
+		bare.history, bare.above = 0, nil
+		screen, lines, lineOf = &bare, lines[top:], lineOf[len(screen.above):]
+		for i := range lineOf {
+			lineOf[i] -= top
+		}
+	}
+	return transcript{screen, lines, lineOf, lineOf[len(screen.above)], screen.depth < screen.history}
+}
+
+// At its limit, tmux drops a tenth of the history at a time. It keeps no count of that.
+func (s *Screen) dropStep() int { return max(s.historyLimit/10, 1) }
+
+func (s *Screen) mayHaveDropped() bool { return s.history > s.historyLimit-s.dropStep() }
+
+// A run is the lines just above a line that repeat with a short period. Its length and
+// the line before it are what tell a place in it from another.
+type run struct {
+	Length  int32 // 0 for one that the anchor lines outreach
+	Before  digest
+	Endless bool // it goes back as far as could be seen
+}
+
+func (t transcript) runAbove(line int) run {
+	for period := 1; period <= anchorLines/2; period++ {
+		first := line - period
+		for first > 1 && t.lines[first-1] == t.lines[first-1+period] {
+			first--
+		}
+		if first > 0 && line-first >= anchorLines-1 {
+			return run{int32(line - first), digestOf(t.lines[first-1]), first == 1}
+		}
+	}
+	return run{}
+}
+
+// enoughLines is how many different lines identify a place when the rest have gone.
+const enoughLines = 3
+
+// How well a line fits a Position.
+type fit int
+
+const (
+	misfit   fit = iota
+	hidden       // the capture does not reach back far enough to tell
+	likely       // little is left to compare
+	repeated     // it fits, and others may too
+	certain
+)
+
+// fit compares the text around a line, whose index is negative if it has left the history.
+func (t transcript) fit(from Position, line int) fit {
+	first := line - int(from.Above)
+	if first <= 0 && t.cut {
+		return hidden
+	} else if first < 0 && !t.mayHaveDropped() {
+		return misfit
+	}
+	anchored, around := from.Above == anchorLines && first >= 0, from.around
+	if anchored {
+		around = around[:from.Above] // What was on the screen may have been redrawn.
+	}
+	matched := map[digest]bool{}
+	for i, d := range around {
+		if at := first + i; at >= 0 && at < len(t.lines) && digestOf(t.lines[at]) == d {
+			matched[d] = true
+		} else if at <= 0 {
+			continue // Line 0 may be only the end of what it was.
+		} else if i < int(from.Above) || len(matched) < enoughLines {
+			return misfit
+		} else {
+			break
+		}
+	}
+	switch was, now := from.Run, t.runAbove(max(line, 0)); {
+	case was.Length == 0 && (anchored || len(matched) >= enoughLines):
+		return certain
+	case len(matched) == 0:
+		return misfit
+	case was.Length == 0 || first <= 0:
+		return likely
+	case now.Endless && t.cut:
+		return hidden
+	case now == was && !now.Endless:
+		return certain
+	case now.Endless && now.Length <= was.Length, was.Endless && now.Length >= was.Length:
+		return repeated
+	}
+	return misfit
+}
+
+// candidates returns the lines that a Position may have moved to, the likeliest first.
+func (t transcript) candidates(from Position) (lines []int) {
+	oldest := len(t.lines) - 1
+	// Counting rows tells equal lines apart. After a resize only the text is as it was.
+	if int(from.Width) == t.Pane.Width {
+		oldest = 0
+		for row := int(from.Row) - (t.history - len(t.above)); row >= 0; row -= t.dropStep() {
+			if row < len(t.lineOf) {
+				lines = append(lines, t.lineOf[row], t.lineOf[row]-1) // See followSplits.
+			}
+		}
+	}
+	for line := oldest; line > int(from.Above)-len(from.around); line-- {
+		lines = append(lines, line)
+	}
+	tried := map[int]bool{}
+	return slices.DeleteFunc(lines, func(line int) bool {
+		again := tried[line]
+		tried[line] = true
+		return again
+	})
+}
+
+// atFirstLine reports whether a Position that had no line above it is still at line 0.
+func (t transcript) atFirstLine(from Position) bool {
+	kept := 0
+	for i, d := range from.around[:min(len(from.around), len(t.lines))] {
+		if d == digestOf(t.lines[i]) {
+			kept++
+		}
+	}
+	if !t.mayHaveDropped() {
+		return kept > 0 || len(from.around) == 0 || t.Alternate // or else it was cleared
+	}
+	unscrolled := t.history == 0 && t.CursorY < t.Pane.Height-1
+	sameStart := len(from.seen) > 0 && from.seen[0].prefix(t.lines[0]) > 0
+	return t.history == 0 && t.Alternate ||
+		kept == len(from.around) && (unscrolled && !from.Alternate || sameStart && kept < enoughLines)
+}
+
+func (t transcript) showsAgain(from Position) bool {
+	same := func(d digest, line string) bool { return d == digestOf(line) }
+	return t.Alternate || slices.EqualFunc(from.around[from.Above:], t.lines[t.top:t.cursorLine()], same)
+}
+
+func (t transcript) cursorLine() int { return t.lineOf[min(len(t.above)+t.CursorY, len(t.lineOf)-1)] }
+
+// locate returns the line of a Position, and how sure that is.
+func (t transcript) locate(from Position) (int, fit) {
+	if from.Above == 0 && !t.cut && t.atFirstLine(from) {
+		return 0, certain
+	}
+	sameWidth := int(from.Width) == t.Pane.Width
+	best, bestFit := 0, misfit
+	for _, line := range t.candidates(from) {
+		switch f := t.fit(from, line); {
+		case f == hidden:
+			return 0, hidden
+		case f == misfit:
+		case bestFit == repeated && sameWidth && best == t.top && t.showsAgain(from):
+			return best, certain // Nothing has moved, as far as anyone can tell.
+		case bestFit != misfit:
+			return best, likely
+		case sameWidth && (f == certain && line > anchorLines || !t.mayHaveDropped() && f != likely):
+			return line, certain
+		default:
+			best, bestFit = line, f
+		}
+	}
+	switch {
+	case t.cut:
+		return 0, hidden
+	case bestFit == repeated:
+		return best, certain // No other line fits after all.
+	}
+	return best, bestFit
+}
+
+// logicalLines returns the joined lines, and for each row the line that it is part of.
+func logicalLines(screen *Screen) (lines []string, lineOf []int) {
+	lines = strings.Split(strings.TrimSuffix(screen.joined, "\n"), "\n")
+	// Blanks at a wrap are in one capture and not in the other, so only ink counts.
+	ink := func(text string) int { return int(digestOf(text).Length) }
+	rows := slices.Concat(screen.above, screen.Rows)
+	lineOf = make([]int, max(len(rows), 1))
+	line, left, blankRows := len(lines), 0, 0
+	for i, row := range slices.Backward(rows) {
+		inked := ink(Plain(row))
+		switch {
+		case left > 0:
+		case blankRows > 0 && inked == 0:
+			blankRows--
+		default:
+			for line > 0 && left <= 0 {
+				if line, left = line-1, ink(lines[line-1]); inked == 0 {
+					break
+				}
+			}
+			indent := len(lines[line]) - len(strings.TrimLeft(lines[line], " "))
+			blankRows = min(indent, len(lines[line])-1) / max(screen.Pane.Width, 1)
+		}
+		lineOf[i], left = line, left-inked
+	}
+	for i := range lines {
+		lines[i] = trimEnd(lines[i])
+	}
+	return lines, lineOf
+}
