@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"strconv"
 	"strings"
 )
 
@@ -67,7 +68,7 @@ func (s *Server) capture(ctx context.Context, p Pane, v view) (*Screen, error) {
 
 	p.PID, p.Width, p.Height, p.Command, p.Dead = r.number(), r.number(), r.number(), r.text(), r.flag()
 	screen := &Screen{Pane: p, ExitCode: -1, joined: joined, depth: v.joined}
-	if exited, code := r[0] != "", r.number(); exited {
+	if code, err := strconv.Atoi(r.text()); err == nil {
 		screen.ExitCode = code
 	}
 	screen.CursorX, screen.CursorY, screen.CursorVisible = r.number(), r.number(), r.flag()

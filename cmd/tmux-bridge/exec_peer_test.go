@@ -2,7 +2,12 @@
 
 package main
 
-import "testing"
+import (
+	"os"
+	"testing"
+
+	"tmux-bridge/tmux/tmuxtest"
+)
 
 // Both show a right prompt, and fish suggests.
 var (
@@ -15,3 +20,24 @@ var (
 
 func TestPeerExecZsh(t *testing.T)  { testExec(t, zsh) }
 func TestPeerExecFish(t *testing.T) { testExec(t, fish) }
+
+func TestPeerExecOverSSH(t *testing.T) {
+	h := newTwoHosts(t)
+	far := shellWorld{&world{Server: h.far, t: t}, bash}
+	far.Await(far.Pane("sh", "exec "+bash.start), "ready$")
+	exec := func(command string) []string { return onBox("-S", far.Socket, "exec", "sh", command) }
+	equal(t, h.run(exec(`seq 5000; printf 'a\tb '; false`)...), result{numbers(5000) + "a\tb ", "", 1})
+
+	r := h.start(exec(`echo wait""ing; read x`)...)
+	far.Await("%0", "waiting")
+	folder := far.show("#{@bridge-exec}")
+	contains(t, folder, "tmux-bridge-")
+	_ = r.Process.Kill()
+	tmuxtest.Eventually(t, "the pipe and the folder to go", func() bool {
+		_, err := os.Stat(folder)
+		return err != nil && far.show("#{pane_pipe}") == "0"
+	})
+	h.fails("not at a shell prompt", exec("true")...)
+	far.press("Enter")
+	equal(t, h.ok(exec("echo free")...), "free\n")
+}

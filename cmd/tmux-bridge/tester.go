@@ -155,7 +155,8 @@ func (a *app) isolated(ctx context.Context, file, number string, limit time.Dura
 		return err.Error(), true
 	}
 	env := append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "TMUX") || strings.HasPrefix(variable, "XDG_")
+		return strings.HasPrefix(variable, "TMUX") && !strings.HasPrefix(variable, "TMUX_BRIDGE_POLL=") ||
+			strings.HasPrefix(variable, "XDG_")
 	}), "HOME="+home, "TMUX_TMPDIR="+home, "TMUX_BRIDGE_SOCKET="+socket, "SHELL=/bin/sh",
 		"PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	// The user's own commands, agents and modules are what is under test.

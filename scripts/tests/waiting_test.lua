@@ -102,9 +102,16 @@ test("wait --exit gives the exit code, or nothing for a pane that closes", funct
   end
 end)
 
+test("a program that a signal ended has no exit code", function()
+  local pane = run("read x; kill -9 $$")
+  bridge.tmux("set-option", "-p", "-t", pane.id, "remain-on-exit", "on")
+  answer(pane, "")
+  test.equal(bridge.json.decode(test.run("--json", "wait", pane.id, "--exit").stdout).code, nil)
+end)
+
 test("wait --state shell waits for a job", function()
   local pane = test.shell()
-  answer(pane, "sh -c 'echo be\"\"gun; sleep 0.5; echo ov\"\"er'")
+  answer(pane, 'sh -c \'echo be""gun; sleep 0.5; echo ov""er\'')
   pane:wait("begun")
   test.equal(test.run("wait", pane.id, "--state", "shell").stdout, "shell\n")
   test.match(pane:read(), "^over$")
