@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -70,16 +71,21 @@ func (p terminal) press(keys ...string) {
 	p.Tmux(append([]string{"send-keys", "-t", p.id, "--"}, keys...)...)
 }
 
+// screen has no spaces at the end of a line, where tmux 3.2 pads it.
+func (p terminal) screen() string {
+	return regexp.MustCompile(`(?m) +$`).ReplaceAllString(p.Screen(p.id), "")
+}
+
 func (p terminal) shows(text string) {
 	p.t.Helper()
-	p.Await(p.id, text)
+	tmuxtest.Eventually(p.t, "a screen with "+strconv.Quote(text), func() bool { return strings.Contains(p.screen(), text) })
 }
 
 // endsWith waits until the last thing on the screen is this text.
 func (p terminal) endsWith(text string) {
 	p.t.Helper()
 	tmuxtest.Eventually(p.t, "a screen that ends with "+strconv.Quote(text), func() bool {
-		return strings.HasSuffix(strings.TrimSpace(p.Screen(p.id)), text)
+		return strings.HasSuffix(strings.TrimSpace(p.screen()), text)
 	})
 }
 

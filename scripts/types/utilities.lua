@@ -13,6 +13,7 @@ function bridge.log(...) end
 function bridge.confirm(question) end
 
 ---Shows up to 500 bytes in the status line of every attached client, and returns how many there are.
+---tmux 3.2 can tell only the client that was used last.
 ---@param text string
 ---@return integer
 function bridge.notify(text) end

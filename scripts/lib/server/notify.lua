@@ -8,6 +8,10 @@ local function notify(server, text)
   for client in server:tmux("list-clients", "-F", "#{client_name}"):gmatch("[^\n]+") do
     if pcall(server.tmux, server, "display-message", "-d", "5000", "-c", client, "--", format) then
       told = told + 1
+    elseif server:info().version:find("^3%.2") then
+      -- There -c takes no client, so only the one that was used last can be told.
+      server:tmux("display-message", "-d", "5000", "--", format)
+      return 1
     end
   end
   return told
