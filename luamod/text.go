@@ -54,6 +54,7 @@ func init() {
 		return c.push(hex.EncodeToString(hash.Sum(nil)))
 	})
 	text.define("table(rows: table)", tabulate)
+	defineShell(text)
 
 	bridgeAPI.field("version", func(m *module, _ *lua.LState, _ any) any { return m.Version })
 	bridgeAPI.define("fail(kind: string, message: string, {hint: string, detail: string})", func(c *call) int {

@@ -148,10 +148,15 @@ local function read_call(call, cwd)
   local workdir = stored.get("string", args, "workdir")
   cwd = workdir and stored.absolute(workdir, cwd) or cwd
   local patch = call.name == "apply_patch" and stored.get("string", call, "input")
-  if patch or starts(command, "apply_patch <<") then return stored.patch(cwd, patch or command) end
-  -- With a shell of the model's choice, the command's text says nothing about what runs.
+  patch = patch or command and command:match("^apply_patch <<'EOF'(\n.*\n)EOF%s*$")
+  if patch and not has(patch, "\nEOF\n") then return stored.patch(cwd, patch) end
+  -- With a shell of the model's choice, the command's text says nothing about what runs. Nor is
+  -- it certain which files a patch changes when there is more shell code around it.
   local shell = stored.get("string", args, "shell") or "sh"
-  if not (shell:find("^%l*sh$") or shell:find("^/bin/%l*sh$")) then return end
+  local usual = bridge.re.match(shell, [[\A(/bin/|/usr/bin/)?(ba|z|da)?sh\z]])
+  if not usual or call.name == "shell" or patch or (command or ""):find("apply_?patch%s*<<") then
+    return { kind = "other" }
+  end
   if command and (call.name == "exec_command" or call.name == "shell_command") then
     return { kind = "command", command = command, cwd = cwd }
   end

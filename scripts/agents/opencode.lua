@@ -149,7 +149,7 @@ local RUNNING = [[
     and id = (select id from message where session_id = ?1 and data ->> 'role' = 'assistant'
       order by time_created desc limit 1)]]
 local OPEN_CALLS = [[
-  select s.directory, p.data from session s cross join message m cross join part p
+  select s.directory, p.id, p.data from session s cross join message m cross join part p
   where s.time_updated >= ?1 and s.directory = ?2
     and m.session_id = s.id and m.time_created >= ?1 and m.data ->> '$.time.completed' is null
     and p.message_id = m.id and p.data ->> '$.state.status' = 'running']]
@@ -227,14 +227,18 @@ local function pending(pane)
     local part, cwd = stored.decode(row.data), row.directory
     local input = get("table", part, "state", "input")
     local command, path = get("string", input, "command"), get("string", input, "filePath")
+    local call
     if part.tool == "bash" and command then
       local workdir = get("string", input, "workdir")
       cwd = workdir and stored.absolute(workdir, cwd) or cwd
-      calls[#calls + 1] = { kind = "command", command = command, cwd = cwd }
+      call = { kind = "command", command = command, cwd = cwd }
     elseif (part.tool == "write" or part.tool == "edit") and path then
-      calls[#calls + 1] = stored.edit(cwd, { path })
+      call = stored.edit(cwd, { path })
     elseif part.tool == "apply_patch" then
-      calls[#calls + 1] = stored.patch(cwd, get("string", input, "patchText") or "")
+      call = stored.patch(cwd, get("string", input, "patchText") or "")
+    end
+    if call then
+      calls[#calls + 1], call.id = call, row.id
     end
   end
   return calls

@@ -76,7 +76,8 @@ local function pending(pane)
   local launch, process = stored.agent(pane, matches)
   if not (launch and process) then return {} end
   local function visit(r, open)
-    open[1] = r.kind == "edit" and stored.edit(r.cwd, { r.path })
+    open[next(open) or ""] = nil -- it makes one call at a time
+    open[r.timestamp] = r.kind == "edit" and stored.edit(r.cwd, { r.path })
       or r.kind and { kind = r.kind, command = r.command, cwd = r.cwd }
   end
   return stored.pending(pane, launch, launch.env.HOME .. "/.standin", { "type" }, function(path)

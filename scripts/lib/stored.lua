@@ -256,8 +256,8 @@ function stored.pending(pane, launch, folder, words, visitor)
         end
       end
     end
-    for _, call in pairs(open) do
-      calls[#calls + 1] = call
+    for id, call in pairs(open) do
+      calls[#calls + 1], call.id = call, file.path:match("[^/]*$") .. "#" .. id
     end
   end
   return calls

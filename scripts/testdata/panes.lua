@@ -59,7 +59,11 @@ case("the stand-in starts, answers, queues, asks and stops", function()
   same(slow().status, "interrupted")
   local prompt = await(pane, "asking").prompt
   same({ prompt.command, prompt.whole }, { "touch made", true })
-  same(standin.pending(pane), { { kind = "command", command = "touch made", cwd = folder } })
+  local calls = standin.pending(pane)
+  same(
+    calls,
+    { { id = assert(calls[1].id), kind = "command", command = "touch made", cwd = folder } }
+  )
   keys(pane, unpack(prompt.yes))
   same(queued().status, "done")
   same({ bridge.read_text(folder .. "/made"), standin.pending(pane) }, { "", {} })

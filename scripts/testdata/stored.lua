@@ -202,7 +202,11 @@ case("opencode: an unfinished step is working, and its call is pending", functio
       where id = (select message_id from part where data ->> 'callID' = 'call_7')]])
   same(profile.turn(pane, "aaa2", 1000)(), { status = "working" })
   local command = "touch 'a b' && echo id:aaa9"
-  same(profile.pending(pane), { { kind = "command", command = command, cwd = "/tmp/demo/sub" } })
+  local id = "prt_2d6f32f8100112zr21S09RIsoZ"
+  same(
+    profile.pending(pane),
+    { { id = id, kind = "command", command = command, cwd = "/tmp/demo/sub" } }
+  )
   pane.cwd = "/tmp/other"
   same(profile.pending(pane), {}, "another folder's session")
 end)

@@ -56,7 +56,8 @@
 ---@field text? string The whole final answer as written, or the error.
 
 ---@class bridge.Call
----@field kind "command"|"edit"
+---@field id? string Tells it from every other call.
+---@field kind "command"|"edit"|"other" `other` is a command or an edit that cannot be read.
 ---@field command? string
 ---@field path? string Absolute. Absent when the call changes several files.
 ---@field paths? string[] Every file that an edit changes.

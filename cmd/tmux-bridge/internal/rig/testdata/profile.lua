@@ -78,7 +78,7 @@ for i, size in ipairs({ { 40, 12 }, { 60, 20 }, { 200, 60 } }) do
   local command = ("touch made%d; echo %s end"):format(i, ("word "):rep(size[2] - 4))
   local prompt, calls, finish = dialog("mock:run " .. command)
   same(prompt.whole, false)
-  same(calls, { { kind = "command", command = command, cwd = pane.cwd } })
+  same(calls, { { id = assert(calls[1].id), kind = "command", command = command, cwd = pane.cwd } })
   keys(unpack(prompt.yes))
   assert(finish().text:find("^ACK %d+$"))
   same({ bridge.read_text("made" .. i), profile.pending(pane) }, { "", {} })

@@ -1,0 +1,44 @@
+---@param path string
+---@return bridge.Policy
+local function load_policy(path)
+  local policy = assert(loadstring(bridge.read_text(path), "@" .. path))
+  package.path = package.path .. ";" .. (path:match("^(.*)/") or ".") .. "/?.lua"
+  policy = policy()
+  if type(policy) ~= "function" then
+    bridge.fail("invalid", path .. " must return a function, not " .. type(policy), {
+      hint = 'end it with: return function(prompt) ... end, or: return bridge.rules({ allow = "ls *" })',
+    })
+  end
+  return policy
+end
+
+---@type bridge.Command
+return {
+  summary = "Answer permission dialogs by rules, until stopped",
+  description = "Only ever answers yes once. What no rule covers is left for you, and you are told.",
+  mcp = false,
+  args = { { "selector", type = "selector", help = "also panes that appear later" } },
+  flags = {
+    allow = { variadic = true, help = "say yes to a command, such as 'go test *'" },
+    deny = { variadic = true, help = "say no to a command, whatever else allows it" },
+    allow_edit = { variadic = true, help = "say yes to an edit of files, such as 'src/**'" },
+    allow_prompt = { variadic = true, help = "say yes to a [y/N] question that matches a regex" },
+    policy = { type = "path", help = "a Lua file that returns a function of the prompt" },
+    dry_run = { type = "boolean", help = "report the decisions, and press nothing" },
+  },
+  run = function(o, emit)
+    bridge.approve(o.selector, {
+      allow = o.allow,
+      deny = o.deny,
+      allow_edit = o.allow_edit,
+      allow_prompt = o.allow_prompt,
+      policy = o.policy and load_policy(o.policy),
+      dry_run = o.dry_run,
+      on_decision = emit,
+    })
+  end,
+  format = function(decision)
+    return os.date("%H:%M:%S  ", math.floor(decision.time))
+      .. require("lib.approval.decisions").line(decision)
+  end,
+}
