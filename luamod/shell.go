@@ -126,9 +126,13 @@ var wordKinds = [...]string{"literal", "glob", "expansion"}
 // word writes parts without their quoting, and returns their kind.
 func (l *shellLine) word(text *strings.Builder, parts []syntax.WordPart, quoted bool) (kind int) {
 	afterVariable := false
-	for _, part := range parts {
+	for i, part := range parts {
 		switch p := part.(type) {
 		case *syntax.Lit:
+			if quoted && i == len(parts)-1 && p.Value == "$" { // as in "^name$"
+				text.WriteByte('$')
+				break
+			}
 			// zsh evaluates the subscript in $a[…], and applies the modifier in $a:….
 			l.note(afterVariable && strings.IndexAny(p.Value, "[:") == 0, "an expansion other than $NAME")
 			kind = max(kind, l.unescape(text, p.Value, quoted))

@@ -32,7 +32,7 @@ local function approve(server, selector, policy)
     policy = o.policy,
   })
   local by_id = bridge.json.encode({ selector }):find('[",]%s*%%%d')
-  local server_pid = server:panes()[1].server_pid
+  local server_pid = tonumber(server:tmux("display-message", "-p", "#{pid}"))
 
   ---@return table<bridge.Pane, boolean>
   local function list()
