@@ -66,7 +66,8 @@ local function composing(screen)
   end
   local offset = screen.cursor_x - #margin - 3
   if offset < 0 then return end
-  if offset == 0 and at == first + 1 and starts(rows[1], "Ask anything") then
+  local home = offset == 0 and at == first + 1 and starts(rows[1], "Ask anything")
+  if home then
     local hint, muted = span_with(screen, at, "Ask"), span_with(screen, last, "·")
     if hint and (not muted or hint.fg == muted.fg) then rows = {} end
   end
@@ -75,7 +76,9 @@ local function composing(screen)
   if pad < last and content(screen, last) == "Shell" then text = "!" .. text end
   local busy = has(footer, "⬝") or has(footer, "■") or has(footer, "[⋯]")
   if not busy and not footer:find("%S") then return end -- not drawn yet
-  return screens.composing(text, busy and "progress bar in the footer")
+  local seen = screens.composing(text, busy and "progress bar in the footer")
+  seen.welcome = home or nil
+  return seen
 end
 
 ---OpenCode cuts a request off with no marker, even after blank rows, so the screen never proves it

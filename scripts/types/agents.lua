@@ -28,6 +28,7 @@
 ---@field rule string The rule that decided, in a few words.
 ---@field composer? string The input box's visible rows: "" when it is empty, nil when there is none. A working agent may have a draft.
 ---@field prompt? bridge.Prompt The dialog, when `asking`, and for start-up dialogs.
+---@field welcome? boolean A first message replaces this screen, and whatever is in its composer by then.
 ---@field agent? string Added by `pane:state`: the name of the profile that decided.
 ---@field profile? bridge.Profile Added by `pane:state`.
 

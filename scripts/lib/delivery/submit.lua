@@ -59,7 +59,9 @@ return function(pane, book, look)
     local seen, now = look(screen), bridge.now()
     local submit, working = seen.profile.submit, seen.state == "working"
     local ready = working or seen.state == "draft"
-    if open.pressed and seen.composer == "" then return { open.pressed } end
+    -- The next message must not be pasted into a screen that is about to go.
+    local leaving = seen.welcome and open.head ~= "" and now < deadline
+    if open.pressed and seen.composer == "" then return not leaving and { open.pressed } end
     if seen.prompt and not open.dialog then
       open.dialog = true
       pane:set(ledger.option(book))
