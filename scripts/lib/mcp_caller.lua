@@ -1,0 +1,107 @@
+-- Who is calling an MCP server that runs beneath Codex's daemon. One such server serves every
+-- Codex session, and the processes above it lead to whichever pane started the daemon. A call
+-- names its session but not its pane, so the pane is the one whose screen shows that call.
+
+---@class bridge.ToolCall
+---@field session string
+---@field tool string
+---@field ancestors string[][] The command lines above the server.
+---@field rivals fun(): string[] The other sessions that are calling this tool now.
+
+---The session that a pane was last found to show.
+local OPTION = "@bridge-session"
+---Seconds for which a pane must be the only candidate: a screen lags behind its session.
+local STEADY, PATIENCE = 0.3, 3
+
+---@param argv string[]
+---@param word string
+---@return boolean
+local function has_word(argv, word)
+  return ("\0" .. table.concat(argv, "\0") .. "\0"):find("\0" .. word .. "\0", 1, true) ~= nil
+end
+
+---@return bridge.Pane[]
+local function daemon_clients()
+  local panes, found = bridge.panes(), {}
+  for i, processes in ipairs(bridge.processes(panes)) do
+    local name, _, process = require("lib.profiles").of(processes)
+    if name == "codex" and process and not has_word(process.argv, "--no-daemon") then
+      found[#found + 1] = panes[i]
+    end
+  end
+  return found
+end
+
+---The session noted on a pane that shows a call of this tool in flight, or "". Nil for other panes.
+---@param pane bridge.Pane
+---@param tool string
+---@return string?
+local function calling(pane, tool)
+  local screen = pane:screen({ options = { OPTION } })
+  if pane:state(screen) ~= "working" then return end
+  for _, line in ipairs(screen.lines) do
+    if line:match("^%s*%S+ Calling [%w_-]+%.([%w_-]+)") == tool then
+      return screen.options[OPTION] or ""
+    end
+  end
+end
+
+---@param call bridge.ToolCall
+---@param panes bridge.Pane[]
+---@return bridge.Pane? pane the only one that can be the caller
+---@return boolean? known it was found for this session before
+local function candidate(call, panes)
+  local unplaced, left = {}, {}
+  for _, session in ipairs(call.rivals()) do
+    unplaced[session] = true
+  end
+  for _, pane in ipairs(panes) do
+    local open, session = pcall(calling, pane, call.tool)
+    if open and session == call.session then return pane, true end
+    if open and session and unplaced[session] then
+      unplaced[session] = nil
+    elseif open and session then
+      left[#left + 1] = pane
+    end
+  end
+  return #left == 1 and not next(unplaced) and left[1] or nil
+end
+
+---@param call bridge.ToolCall
+---@return bridge.Pane
+local function find(call)
+  local panes, start = daemon_clients(), bridge.now()
+  local last, since = nil, start
+  while panes[1] and bridge.now() - start < PATIENCE do
+    local pane, known = candidate(call, panes)
+    if pane ~= last then
+      last, since = pane, bridge.now()
+    end
+    if pane and (known or bridge.now() - since >= STEADY) then
+      if not known then pane:set({ [OPTION] = call.session }) end
+      return pane
+    end
+    bridge.sleep(0.03)
+  end
+  return bridge.fail(
+    "refused",
+    "cannot tell which pane is calling: Codex's sessions share a daemon",
+    {
+      hint = "nothing was sent, so try once more; to be sure, start Codex with `codex --no-daemon`",
+    }
+  )
+end
+
+---Makes `bridge.self` right for this call.
+---@param call bridge.ToolCall
+return function(call)
+  for _, argv in ipairs(os.getenv("TMUX_BRIDGE_PANE") and {} or call.ancestors) do
+    if has_word(argv, "app-server") then
+      local pane
+      rawset(bridge, "self", function()
+        pane = pane or find(call)
+        return pane
+      end)
+    end
+  end
+end
