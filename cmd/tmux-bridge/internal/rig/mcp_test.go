@@ -1,0 +1,168 @@
+//go:build agents
+
+package rig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// inside runs a shell line in a pane of the rig, where the CLIs are, and returns all that it printed.
+func (r *Rig) inside(line string) string {
+	r.t.Helper()
+	out, _ := r.Command("exec", "%0", "--timeout", "90", line).CombinedOutput()
+	return string(out)
+}
+
+func (r *Rig) expect(text string, parts ...string) {
+	r.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			r.t.Fatalf("no %q in:\n%.3000s", part, text)
+		}
+	}
+}
+
+func (r *Rig) file(path string) string {
+	text, _ := os.ReadFile(path)
+	return string(text)
+}
+
+// inbox starts a pane labelled inbox that stores what it is sent, and returns that file.
+func (r *Rig) inbox() string {
+	path := filepath.Join(r.Home, "inbox")
+	r.Run("name", r.Tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "exec cat >"+path), "inbox")
+	return path
+}
+
+var sendTools = map[string]string{
+	"claude": "mcp__tmux-bridge__send", "codex": "mcp__tmux_bridge.send", "gemini": "mcp_tmux-bridge_send", "opencode": "tmux-bridge_send",
+}
+
+// callSend has an agent's model call the send tool.
+func (r *Rig) callSend(agent, pane, text string) {
+	r.t.Helper()
+	r.await(pane, "idle")
+	r.Run("send", "--raw", pane, fmt.Sprintf(`mock:call %s {"target": "inbox", "text": %q}`, sendTools[agent], text))
+}
+
+// allow answers the agent's question about a tool with its first choice, which is "once".
+func (r *Rig) allow(pane string) {
+	r.t.Helper()
+	r.WaitText(pane, "1. ")
+	r.Wait(pane, "the question to go", func() bool { // Claude ignores the first moment's keys.
+		r.Tmux("send-keys", "-t", pane, "Enter")
+		return !strings.Contains(r.Screen(pane), "1. ")
+	})
+}
+
+// signed waits for a text in the inbox, and checks whose header it has.
+func (r *Rig) signed(inbox, text, pane string) {
+	r.t.Helper()
+	r.Wait(pane, text, func() bool { return strings.Contains(r.file(inbox), text) })
+	for line := range strings.Lines(r.file(inbox)) {
+		if strings.Contains(line, text) {
+			r.expect(line, " pane:"+pane+" ")
+		}
+	}
+}
+
+// TestSetUp starts from settings that are a link to a file with the user's own words.
+func TestSetUp(t *testing.T) {
+	for agent, config := range map[string]struct{ path, start, own string }{
+		"claude":   {".claude.json", "\ufeff", "hasCompletedOnboarding"},
+		"codex":    {".codex/config.toml", "\ufeff# my own\r\n", "# my own"},
+		"gemini":   {".gemini/settings.json", "// my own\r\n", "// my own"},
+		"opencode": {".config/opencode/opencode.json", "\ufeff// my own\r\n", "// my own"},
+	} {
+		t.Run(agent, func(t *testing.T) {
+			r := New(t)
+			link, target := filepath.Join(r.Home, config.path), filepath.Join(r.Home, "dotfile")
+			for _, err := range []error{os.WriteFile(target, []byte(config.start+r.file(link)), 0o600), os.Remove(link), os.Symlink(target, link)} {
+				if err != nil {
+					t.Fatal(err)
+				}
+			}
+			intact := func() {
+				t.Helper()
+				if to, _ := os.Readlink(link); to != target {
+					t.Fatalf("%s is no longer a link", link)
+				}
+				r.expect(r.file(target), config.own)
+			}
+			r.expect(r.inside("tmux-bridge setup "+agent), "MCP entry added", "skill added")
+			intact()
+			r.expect(r.inside("tmux-bridge setup "+agent), "MCP entry unchanged", "skill unchanged")
+			r.expect(r.inside("tmux-bridge doctor"), "skill current, MCP entry present", "Status: OK")
+
+			inbox, pane := r.inbox(), r.Start(agent)
+			r.callSend(agent, pane, "through the tool")
+			if agent != "opencode" {
+				r.allow(pane)
+			}
+			r.signed(inbox, "through the tool", pane)
+			r.await(pane, "idle")
+			skill := "Work with other AI agents and shells in tmux panes"
+			if agent == "codex" { // It leaves descriptions out.
+				skill = "tmux-bridge/SKILL.md"
+			}
+			r.expect(r.file(r.Socket+".rig/requests.jsonl.last"), skill, "broadcast")
+			requests := r.Requests()
+			result := fmt.Sprint(requests[len(requests)-1].ToolResults)
+			r.expect(result, "sent")
+			t.Log("the model was told:", result)
+			r.Tmux("kill-pane", "-t", pane)
+
+			r.expect(r.inside("tmux-bridge setup --remove "+agent), "MCP entry removed", "skill removed")
+			intact()
+			r.expect(r.inside("tmux-bridge setup --remove "+agent), "MCP entry absent", "skill absent")
+			if listed := r.inside(agent + " mcp list"); strings.Contains(listed, "tmux-bridge") {
+				t.Errorf("still listed:\n%s", listed)
+			}
+		})
+	}
+}
+
+// Gemini itself cannot start with such a file.
+func TestSetUpNamesAByteOrderMark(t *testing.T) {
+	r := New(t)
+	path := filepath.Join(r.Home, ".gemini/settings.json")
+	marked := "\ufeff" + r.file(path)
+	if err := os.WriteFile(path, []byte(marked), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r.expect(r.inside("tmux-bridge setup gemini"), "error:", "byte order mark")
+	if r.file(path) != marked {
+		t.Error("the file changed")
+	}
+}
+
+// Both sessions share one server, which runs beneath the first one's pane.
+func TestTwoCodexPanesSignAsThemselves(t *testing.T) {
+	r := New(t)
+	r.expect(r.inside("tmux-bridge setup codex"), "MCP entry added")
+	inbox, first, second := r.inbox(), r.Start("codex"), r.Start("codex")
+	send := func(pane, text string) {
+		t.Helper()
+		r.callSend("codex", pane, text)
+		r.allow(pane)
+		r.signed(inbox, text, pane)
+	}
+	send(second, "text one")
+	send(first, "text two")
+
+	r.callSend("codex", first, "together a")
+	r.callSend("codex", second, "together b")
+	r.WaitText(first, "1. Allow")
+	r.WaitText(second, "1. Allow")
+	r.Tmux("send-keys", "-t", first, "Enter", ";", "send-keys", "-t", second, "Enter")
+	r.signed(inbox, "together a", first)
+	r.signed(inbox, "together b", second)
+
+	r.Tmux("kill-pane", "-t", first)
+	send(second, "after the first has gone")
+	send(r.Start("codex", "--no-daemon"), "with no daemon")
+}

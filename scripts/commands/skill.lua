@@ -1,0 +1,8 @@
+---@type bridge.Command
+return {
+  summary = "Print the SKILL.md that teaches an agent to use tmux-bridge",
+  description = "`tmux-bridge setup` installs it.",
+  mcp = false,
+  run = function() return { text = require("lib.skill") } end,
+  format = function(result) return result.text end,
+}

@@ -1,0 +1,129 @@
+-- The MCP entry in an agent's settings. The agent's own command writes it.
+local jsonc, programs = require("lib.setup.jsonc"), require("lib.setup.programs")
+local fs = bridge.fs
+
+local entry = {}
+
+local NAME, BOM = "tmux-bridge", "\239\187\191"
+
+---@param text string
+---@param servers string
+---@return string?
+local function command_in_toml(text, servers)
+  local header = ([=[^[\s\x{FEFF}]*\[\s*%s\s*\.\s*["']?%s["']?\s*\]]=]):format(servers, NAME)
+  local section = bridge.re.match(text, header .. [=[((?s:.*?))(?:^\s*\[|\z)]=])
+  local value = section
+    and bridge.re.match(section, [[^\s*command\s*=\s*("(?:[^"\\]|\\.)*"|'[^']*')]])
+  if not value then return section and "" end
+  return value:match("^'(.*)'$") or bridge.json.decode(value)
+end
+
+---@param text string
+---@param servers string
+---@return string?
+local function command_in_json(text, servers)
+  local get = require("lib.stored").get
+  local server = get("table", jsonc.decode(text), servers, NAME)
+  return server and (get("string", server, "command") or get("string", server, "command", 1) or "")
+end
+
+---The program that an agent's entry runs, or nil if it has none, and the file that says so.
+---@param agent bridge.Installable
+---@return string?
+---@return string path
+function entry.find(agent)
+  for _, path in ipairs(agent.config) do
+    local read = path:find("%.toml$") and command_in_toml or command_in_json
+    local ok, command = pcall(read, fs.read(path) or "", agent.servers)
+    if not ok then
+      bridge.fail("invalid", path .. ": " .. tostring(command), { hint = "repair that file first" })
+    end
+    if command then return command, path end
+  end
+  return nil, agent.config[1]
+end
+
+---Notes how a file is kept, and returns what restores that: Gemini puts a file in place of a link.
+---@param path string
+---@return fun()
+local function keeping_link(path)
+  local before, link = fs.stat(path), bridge.system({ "readlink", path })
+  return function()
+    local after = link.code == 0 and fs.stat(path)
+    if not before or not after or after.path == before.path then return end
+    fs.write(before.path, fs.read(path) or "")
+    local made = bridge.system({ "ln", "-sf", "--", link.stdout:sub(1, -2), path })
+    if made.code ~= 0 then bridge.fail("system", "cannot restore the link: " .. made.stderr) end
+  end
+end
+
+---Runs one of the agent's commands, and checks that the entry is then there, or gone.
+---@param agent bridge.Installable
+---@param argv string[]
+---@param wanted boolean
+local function run(agent, argv, wanted)
+  if not programs.find(argv[1]) then
+    bridge.fail(
+      "not_found",
+      argv[1] .. " is not on PATH",
+      { hint = "install it, then run this again" }
+    )
+  end
+  local restorers = {}
+  for i, path in ipairs(agent.config) do
+    restorers[i] = keeping_link(path)
+  end
+  local ran, result = pcall(bridge.system, argv, { timeout = 120 })
+  for _, restore in ipairs(restorers) do
+    restore()
+  end
+  if not ran then error(result, 0) end
+  local command, path = entry.find(agent)
+  if result.code ~= 0 or (command ~= nil) ~= wanted then
+    local marked = (fs.read(path) or ""):sub(1, 3) == BOM
+    bridge.fail("failed", ("`%s` did not change %s"):format(table.concat(argv, " "), path), {
+      detail = ((result.stderr .. result.stdout):gsub("\27%[[%d;]*m", ""):gsub("\r", "")),
+      hint = marked and "the file starts with a byte order mark: save it without one" or nil,
+    })
+  end
+end
+
+---@param agent bridge.Installable
+---@return bridge.Change
+function entry.remove(agent)
+  local command, path = entry.find(agent)
+  if not command then return { outcome = "absent", path = path } end
+  if agent.remove then
+    run(agent, agent.remove, false)
+  else
+    for _, candidate in ipairs(agent.config) do
+      local file, text = fs.stat(candidate), fs.read(candidate) or ""
+      local rest = jsonc.cut(text, agent.servers, NAME)
+      if file and rest ~= text then fs.write(file.path, rest) end
+    end
+  end
+  return { outcome = "removed", path = path }
+end
+
+---An entry that runs this program stays as it is, with whatever the user has added to it.
+---@param agent bridge.Installable
+---@return bridge.Change
+function entry.install(agent)
+  local old, path = entry.find(agent)
+  if old and programs.is_this(old) then return { outcome = "unchanged", path = path } end
+  if old and programs.find(agent.add[1]) then entry.remove(agent) end
+  local argv = { unpack(agent.add) }
+  argv[#argv + 1] = programs.this()
+  argv[#argv + 1] = "mcp"
+  run(agent, argv, true)
+  return {
+    outcome = old and "updated" or "added",
+    path = select(2, entry.find(agent)),
+    note = (old and "the old one ran '" .. old .. "'; " or "")
+      .. "restart "
+      .. agent.name
+      .. " to use it",
+  }
+end
+
+return entry
