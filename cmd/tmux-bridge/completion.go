@@ -1,0 +1,182 @@
+package main
+
+import (
+	"context"
+	"embed"
+	"io"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/spf13/pflag"
+	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine"
+	"tmux-bridge/luamod"
+)
+
+//go:embed completions
+var completionStubs embed.FS
+
+func init() {
+	builtins = append(builtins, &builtin{
+		engine.Command{
+			Name: "completion", Summary: "Print a shell's completion script", Literal: true,
+			Description: "bash: eval \"$(tmux-bridge completion bash)\"\n" +
+				"zsh:  source <(tmux-bridge completion zsh), after compinit\n" +
+				"fish: tmux-bridge completion fish | source",
+			Args: []engine.Param{
+				{Name: "shell", Choices: []string{"bash", "zsh", "fish"}},
+				{Name: "line", Optional: true, Variadic: true, Help: "the script passes what has been typed"},
+			},
+		}, runCompletion,
+	})
+}
+
+// A candidate is a whole word that may stand at the cursor.
+type candidate struct{ word, help string }
+
+// runCompletion answers a script with "files", or with "words" and one a line.
+func runCompletion(ctx context.Context, a *app, values map[string]any) error {
+	shell, out := values["shell"].(string), a.stdout
+	typed, _ := values["line"].([]any)
+	if len(typed) == 0 {
+		stub, err := completionStubs.ReadFile("completions/" + shell)
+		if err == nil {
+			_, err = out.Write(stub)
+		}
+		return err
+	}
+	line := typed[0].(string)
+	words, _ := shellWords(line)
+	if len(words) < 2 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	a.stdin, a.stdout = strings.NewReader(""), io.Discard // for a declaration that prints
+	var found []candidate
+	var files bool
+	if err := a.execute(ctx, luamod.Options{}, func(e *engine.Engine, L *lua.LState) {
+		found, files = a.complete(e, L, words[1:])
+	}); engine.ExitCode(err) != 0 {
+		return err
+	}
+
+	answer, current := "words\n", words[len(words)-1]
+	if files {
+		answer = "files\n"
+	}
+	for _, c := range found {
+		if !strings.HasPrefix(c.word, current) || strings.ContainsFunc(c.word, unicode.IsControl) {
+			continue
+		}
+		help := strings.Join(strings.Fields(engine.Printable(c.help)), " ")
+		switch shell {
+		case "bash":
+			answer += bashReplacement(c.word, line, typed[len(typed)-1].(string)) + "\n"
+		case "zsh":
+			answer += strings.NewReplacer(`\`, `\\`, ":", `\:`).Replace(c.word)
+			if help != "" {
+				answer += ":" + help
+			}
+			answer += "\n"
+		default:
+			answer += c.word + "\t" + help + "\n"
+		}
+	}
+	_, err := io.WriteString(out, answer)
+	return err
+}
+
+// complete returns what may stand in place of the last word, or that it is a file's name.
+func (a *app) complete(e *engine.Engine, L *lua.LState, words []string) (found []candidate, files bool) {
+	flags, current := a.flags(), words[len(words)-1]
+	var command *engine.Command
+	takesFlags, given := true, 0
+	for len(words) > 1 {
+		width, known := flagWidth(flags, words)
+		switch {
+		case takesFlags && words[0] == "--":
+			takesFlags, width = false, 1
+		case takesFlags && width == len(words):
+			return a.values(L, flagParam(command, words[0]), "", current)
+		case takesFlags && width > 0:
+			if known || isServerFlag(words[0]) {
+				_ = flags.Parse(words[:width]) // for the server that it names
+			}
+		case command == nil && (strings.Contains(words[0], "/") || strings.HasSuffix(words[0], ".lua")):
+			return nil, true
+		case command == nil:
+			command, width = a.loadCommand(e, L, words[0]), 1
+			addFlags(flags, command)
+			command = withoutReplacedArgs(flags, command, words[1:])
+		default:
+			given, width, takesFlags = given+1, 1, takesFlags && !command.Literal
+		}
+		words = words[width:]
+	}
+
+	name, value, joined := strings.Cut(current, "=")
+	switch {
+	case takesFlags && strings.HasPrefix(current, "--") && joined:
+		return a.values(L, flagParam(command, name), name+"=", value)
+	case takesFlags && strings.HasPrefix(current, "-"):
+		flags.VisitAll(func(f *pflag.Flag) {
+			found = append(found, candidate{"--" + f.Name, strings.ReplaceAll(f.Usage, "`", "")})
+		})
+	case command == nil && strings.ContainsAny(current, "/."):
+		return nil, true
+	case command == nil, given == 0 && (command.Name == "help" || command.Name == "show"):
+		for _, c := range a.commands(e, L) {
+			if !c.Hidden {
+				found = append(found, candidate{c.name, c.Summary})
+			}
+		}
+	case command.Name == "run": // A workflow's arguments are often files too.
+		return nil, true
+	case given < len(command.Args):
+		return a.values(L, command.Args[given], "", current)
+	case given > 0 && len(command.Args) > 0 && command.Args[len(command.Args)-1].Variadic:
+		return a.values(L, command.Args[len(command.Args)-1], "", current)
+	}
+	return found, false
+}
+
+func flagParam(c *engine.Command, flag string) engine.Param {
+	if flag == "-S" || flag == "--socket" {
+		return engine.Param{Type: "path"}
+	} else if c != nil {
+		if i := slices.IndexFunc(c.Flags, func(p engine.Param) bool { return "--"+p.Flag() == flag }); i >= 0 {
+			return c.Flags[i]
+		}
+	}
+	return engine.Param{}
+}
+
+// values returns a parameter's values, each after prefix.
+func (a *app) values(L *lua.LState, p engine.Param, prefix, typed string) (found []candidate, files bool) {
+	for _, choice := range p.Choices {
+		found = append(found, candidate{word: prefix + choice})
+	}
+	// Pressing Tab must not open a connection, which may ask for a password.
+	if p.Type != "target" && p.Type != "selector" || a.ssh != "" {
+		return found, p.Type == "path"
+	}
+	var chosen []string
+	if comma := strings.LastIndexByte(typed, ','); comma >= 0 && p.Type == "selector" {
+		chosen, prefix, typed = strings.Split(typed[:comma], ","), prefix+typed[:comma+1], typed[comma+1:]
+	}
+	panes, _ := a.server().Panes(L.Context())
+	for _, pane := range panes {
+		word, other := pane.Label, pane.ID
+		if word == "" || strings.HasPrefix(typed, "%") {
+			word, other = other, word
+		}
+		if !slices.Contains(chosen, word) {
+			found = append(found, candidate{prefix + word, other + " " + pane.Command})
+		}
+	}
+	return found, false
+}
