@@ -25,3 +25,5 @@ lint:
 	golangci-lint run
 	stylua --check .
 	sh .ci/check-lua
+
+include .ci/dist.mk
