@@ -24,7 +24,7 @@ return {
   end,
   format = function(rows)
     local lines = { { "TARGET", "SESSION:WIN", "SIZE", "PROCESS", "LABEL", "CWD", "PID" } }
-    local home = (os.getenv("HOME") or "") .. "/"
+    local home = (not bridge.address.ssh and os.getenv("HOME") or "") .. "/"
     for i, p in ipairs(rows) do
       local at_home = #home > 2 and (p.cwd .. "/"):sub(1, #home) == home
       local cwd = at_home and "~" .. p.cwd:sub(#home) or p.cwd ~= "" and p.cwd or "-"

@@ -15,7 +15,10 @@ end
 ---@param message bridge.Held
 ---@param text string
 local function tell_sender(message, text)
-  local server = bridge.connect({ socket = message.from_socket or message.to.socket })
+  local to = message.to
+  local server = bridge.connect(
+    message.from_socket and { socket = message.from_socket } or { socket = to.socket, ssh = to.ssh }
+  )
   local sent, is_agent = pcall(function()
     local sender = server:pane(assert(message.from))
     local notice = messages.new(sender, text, { sender = false }) --[[@as bridge.Held]]

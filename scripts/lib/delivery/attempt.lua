@@ -6,6 +6,7 @@ local attempt = {}
 
 attempt.OPTIONS = { ledger.OPTION }
 
+local PASTES = 3
 local OBSTACLES = {
   asking = "a dialog is open",
   draft = "there is a draft in the composer",
@@ -77,17 +78,15 @@ end
 ---@param pane bridge.Pane
 ---@param book bridge.Ledger
 ---@param message bridge.Message
+---@param just_pasted boolean
 ---@return string? outcome
 ---@return string? obstacle
-local function finish(pane, book, message)
+local function finish(pane, book, message, just_pasted)
   local open = assert(book.open)
-  local outcome, obstacle = "lost", nil
+  local outcome, obstacle = "lost", nil ---@type string?, string?
   if open.process == message.process then
-    outcome, obstacle = submit(
-      pane,
-      book,
-      function(screen) return attempt.look(pane, screen, message) end
-    )
+    local function look(screen) return attempt.look(pane, screen, message) end
+    outcome, obstacle = submit(pane, book, look, just_pasted)
   end
   if not outcome then return nil, obstacle end
   ledger.close(book, open.id, outcome, message)
@@ -97,21 +96,26 @@ local function finish(pane, book, message)
 end
 
 ---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@param book bridge.Ledger
 ---@param message bridge.Message
----@param outcome string
----@return string?
-local function own(pane, message, outcome)
-  if outcome == "lost" then
-    bridge.fail(
-      "lost",
-      "message "
-        .. message.id
-        .. " left the composer of pane "
-        .. pane
-        .. " unsent, or never showed there"
-    )
-  end
-  return outcome ~= "swallowed" and outcome or nil
+---@param profile bridge.Profile
+---@return string? outcome
+---@return string? obstacle
+local function paste_and_finish(pane, screen, book, message, profile)
+  local ended = false
+  return bridge.ensure(function()
+    paste(pane, screen, book, message, profile)
+    local outcome, obstacle = finish(pane, book, message, true)
+    ended = true
+    return outcome, obstacle
+  end, function()
+    -- A cancelled sender does not leave its text in the composer.
+    pcall(function()
+      book = ended and { closed = {} } or ledger.read(pane:screen({ options = attempt.OPTIONS }))
+      if book.open and book.open.id == message.id then finish(pane, book, message, false) end
+    end)
+  end)
 end
 
 ---@param pane bridge.Pane
@@ -122,13 +126,12 @@ end
 local function locked(pane, message, taken)
   local screen = pane:screen({ options = attempt.OPTIONS })
   local book = ledger.read(screen)
-  local earlier = own(pane, message, ledger.outcome(book, message.id) or "swallowed")
+  local earlier = ledger.outcome(book, message.id)
   if earlier then return earlier end
   if book.open then
-    local id = book.open.id
-    local outcome, obstacle = finish(pane, book, message)
-    if not outcome then return nil, obstacle end
-    if id == message.id and own(pane, message, outcome) then return outcome end
+    local mine = book.open.id == message.id
+    local outcome, obstacle = finish(pane, book, message, false)
+    if mine or not outcome then return outcome, obstacle end
     return locked(pane, message, taken)
   end
 
@@ -136,24 +139,8 @@ local function locked(pane, message, taken)
   local obstacle = attempt.obstacle(seen, message)
   if obstacle then return nil, obstacle end
   if taken and taken() then return "delivered" end
-  if message.agent == "generic" then
-    return require("lib.delivery.plain")(pane, screen, book, message, seen.profile)
-  end
-
-  local outcome, ended
-  bridge.ensure(function()
-    paste(pane, screen, book, message, seen.profile)
-    outcome, obstacle = finish(pane, book, message)
-    ended = true
-  end, function()
-    -- A cancelled sender does not leave its text in the composer.
-    if ended or not book.open then return end
-    pcall(function()
-      book = ledger.read(pane:screen({ options = attempt.OPTIONS }))
-      if book.open and book.open.id == message.id then finish(pane, book, message) end
-    end)
-  end)
-  return outcome and own(pane, message, outcome), obstacle or OBSTACLES.asking
+  local give = message.agent == "generic" and require("lib.delivery.plain") or paste_and_finish
+  return give(pane, screen, book, message, seen.profile)
 end
 
 ---Returns an outcome, or nil and what is in the way. Then the message may be in the composer, and
@@ -164,18 +151,41 @@ end
 ---@return string? outcome
 ---@return string? obstacle
 function attempt.make(pane, message, taken)
-  local ok, outcome, obstacle = pcall(
-    pane.lock,
-    pane,
-    function() return locked(pane, message, taken) end
-  )
-  if ok then return outcome, not outcome and obstacle or nil end
-  if
-    (outcome --[[@as bridge.Error]]).kind == "busy"
-  then
-    return attempt.make(pane, message, taken)
+  for _ = 1, PASTES do
+    local ok, outcome, obstacle = pcall(
+      pane.lock,
+      pane,
+      function() return locked(pane, message, taken) end
+    )
+    if
+      not ok and (outcome --[[@as bridge.Error]]).kind ~= "busy"
+    then
+      error(outcome, 0)
+    end
+    if not ok then return nil, "another sender has the pane" end
+    if outcome == "lost" then
+      bridge.fail(
+        "lost",
+        "message "
+          .. message.id
+          .. " left the composer of pane "
+          .. pane
+          .. ", but nothing shows that the agent took it",
+        {
+          hint = "read the pane before you send it again",
+        }
+      )
+    end
+    if outcome ~= "swallowed" then return outcome, obstacle end
   end
-  error(outcome, 0)
+  return bridge.fail(
+    "lost",
+    "the agent in pane "
+      .. pane
+      .. " dropped the paste "
+      .. PASTES
+      .. " times; it was not submitted"
+  )
 end
 
 return attempt

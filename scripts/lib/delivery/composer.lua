@@ -54,6 +54,7 @@ function composer.holds(shown, trace, placeholder, head)
   if collapsed == 0 then return false end
   local before, after = ink(marked:match("^[^\1]*")), ink(marked:match("[^\1]*$"))
   local begun = starts(before, trace) and #before >= #ink(head)
+  if head ~= "" and collapsed > 1 and seen:find(ink(head), 2, true) then return false end -- pasted twice
   return ends(after, trace) and (begun or scrolled and #after >= 40)
 end
 
@@ -63,7 +64,7 @@ end
 ---@return boolean
 function composer.mixes(shown, trace)
   local seen = ink(shown)
-  local first, last = trace.first:sub(1, 100), trace.last:sub(-40)
+  local first, last = trace.first:sub(1, 24), trace.last:sub(-40)
   return trace.size > 0 and (seen:find(first, 1, true) or seen:find(last, 1, true)) ~= nil
 end
 

@@ -14,7 +14,6 @@ ledger.OPTION = "@bridge-delivery"
 ---@field bytes integer
 ---@field trace bridge.Trace
 ---@field pressed? "delivered"|"queued" The outcome, if the agent takes the key that was pressed.
----@field dialog? boolean A dialog may have swallowed the paste.
 
 ---@class bridge.Ledger
 ---@field open? bridge.OpenDelivery
@@ -52,7 +51,9 @@ end
 ---@param closer bridge.Message
 function ledger.close(book, id, outcome, closer)
   local queue, kept = id == closer.id and closer.queue or nil, {}
-  if id ~= closer.id or queue then kept[1] = { id = id, outcome = outcome, queue = queue } end
+  if outcome ~= "swallowed" and (id ~= closer.id or queue) then
+    kept[1] = { id = id, outcome = outcome, queue = queue }
+  end
   for _, entry in ipairs(book.closed) do
     -- A queue sends in order, so only its latest message can be in doubt.
     local outdated = entry.id == id or queue and entry.queue == queue

@@ -2,17 +2,10 @@
 local composer, ledger = require("lib.delivery.composer"), require("lib.delivery.ledger")
 
 local SHOW_SECONDS = 3 -- for a paste to show, or a key to be taken, before the lock is given up
-local LOST_SECONDS = 30 -- for a paste to show at all
+local DROP_SECONDS = 2 -- for an agent that has read a paste to draw it
+local LOST_SECONDS = 20 -- for any sign of a message that has left the composer
 local RETRY_SECONDS = 0.15
 local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
-
----@param pane bridge.Pane
----@param profile bridge.Profile
----@param open bridge.OpenDelivery
----@return boolean
-local function is_stored(pane, profile, open)
-  return open.head ~= "" and profile.turn ~= nil and profile.turn(pane, open.id, open.time)() ~= nil
-end
 
 ---@param submit bridge.Submit
 ---@param open bridge.OpenDelivery
@@ -24,52 +17,73 @@ local function key_for(submit, open, working)
   return open.head ~= "" and submit.queue_key or submit.key
 end
 
+---An empty composer alone is no proof: an agent that swaps its screen empties it too.
+---@param screen bridge.Screen
+---@param seen bridge.Classified
+---@param open bridge.OpenDelivery
+---@return boolean
+local function shows_taken(screen, seen, open)
+  if not open.pressed or seen.composer and composer.mixes(seen.composer, open.trace) then
+    return false
+  end
+  if open.head == "" or open.pressed == "queued" or seen.state == "working" then
+    return seen.composer == ""
+  end
+  return seen.composer == "" and table.concat(screen.lines):find(open.id, 1, true) ~= nil
+end
+
 ---What became of a message that has not been in the composer for a while, if that can be told.
 ---@param pane bridge.Pane
 ---@param seen bridge.Classified
 ---@param open bridge.OpenDelivery
+---@param never_showed boolean the composer has been watched, and empty, ever since the paste
 ---@return string? outcome
 ---@return string? obstacle
-local function settle_absent(pane, seen, open)
+local function settle_absent(pane, seen, open, never_showed)
+  local turn, age = open.head ~= "" and seen.profile.turn, bridge.now() - open.time
   if seen.composer and composer.mixes(seen.composer, open.trace) then
     return nil, "someone typed into the composer along with the message"
   elseif
-    open.pressed and (seen.composer or open.head == "") or is_stored(pane, seen.profile, open)
+    open.pressed
+    and (open.head == "" or seen.composer and (open.pressed == "queued" or seen.state == "working"))
   then
+    return open.pressed
+  elseif turn and turn(pane, open.id, open.time)() then
     return open.pressed or "delivered"
   elseif seen.prompt then
     return nil, "a dialog is open"
-  elseif seen.state == "idle" and (open.dialog or bridge.now() - open.time > LOST_SECONDS) then
-    -- An idle agent has no queue, so what it has not stored, it does not have.
-    return open.dialog and open.head ~= "" and seen.profile.turn and "swallowed" or "lost"
+  elseif seen.composer ~= "" or age < DROP_SECONDS + open.bytes / 20000 or pane:unread() > 0 then
+    return
   end
+  -- An idle agent has no queue, so what it has not stored, it does not have.
+  local idle = seen.state == "idle"
+  if not open.pressed and (never_showed or idle and turn) then return "swallowed" end
+  return idle and age > LOST_SECONDS and "lost" or nil
 end
 
----Presses the key only while the composer holds the open message and nothing else.
+---Presses the key only while the composer holds the open message and nothing else. "swallowed"
+---means that the message may be pasted again, and "lost" that nobody can tell.
 ---@param pane bridge.Pane
 ---@param book bridge.Ledger
 ---@param look fun(screen: bridge.Screen): bridge.Classified
+---@param just_pasted boolean
 ---@return string? outcome "delivered", "queued", "swallowed" or "lost"
 ---@return string? obstacle
-return function(pane, book, look)
-  local open = assert(book.open)
+return function(pane, book, look, just_pasted)
+  local open, never_showed = assert(book.open), just_pasted
   local deadline = bridge.now() + SHOW_SECONDS + open.bytes / 20000
   local key_at, absent_since, retry = nil, nil, RETRY_SECONDS
   local result = pane:watch(function(screen)
     local seen, now = look(screen), bridge.now()
     local submit, working = seen.profile.submit, seen.state == "working"
-    local ready = working or seen.state == "draft"
-    -- The next message must not be pasted into a screen that is about to go.
-    local leaving = seen.welcome and open.head ~= "" and now < deadline
-    if open.pressed and seen.composer == "" then return not leaving and { open.pressed } end
-    if seen.prompt and not open.dialog then
-      open.dialog = true
-      pane:set(ledger.option(book))
-    end
+    if shows_taken(screen, seen, open) then return { open.pressed } end
+    never_showed = never_showed and (seen.composer or "") == ""
 
-    if ready and composer.holds(seen.composer, open.trace, submit.placeholder, open.head) then
-      key_at = key_at or now + (submit.settle and submit.settle(open.bytes) or 0)
-      absent_since = nil
+    if
+      (working or seen.state == "draft")
+      and composer.holds(seen.composer, open.trace, submit.placeholder, open.head)
+    then
+      key_at, absent_since = key_at or now + (submit.settle and submit.settle(open.bytes) or 0), nil
       local key = key_for(submit, open, working)
       if not key then return { nil, "the agent is working" } end
       if now >= key_at then
@@ -84,12 +98,11 @@ return function(pane, book, look)
     else
       absent_since = absent_since or now
       if now - absent_since > STEADY_SECONDS then
-        local outcome, obstacle = settle_absent(pane, seen, open)
-        local arriving = not seen.prompt and not open.pressed and now < deadline
-        if outcome or obstacle and not arriving then return { outcome, obstacle } end
+        local outcome, obstacle = settle_absent(pane, seen, open, never_showed)
+        if outcome or obstacle then return { outcome, obstacle } end
       end
     end
     return now > deadline and { nil, "the agent has not taken the text yet" }
-  end, { what = "the message to be taken", every = 0.02 })
+  end, { what = "the message to be taken", every = 0.01 })
   return result[1], result[2]
 end
