@@ -2,6 +2,7 @@ package luamod
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -155,21 +156,17 @@ func panes(c *call) int {
 }
 
 func caller(c *call) int {
-	s, certain := c.defaultServer(c.L), false
-	found := get(c.L, func(ctx context.Context) (p *tmux.Pane, err error) {
-		p, certain, err = s.Caller(ctx)
-		return p, err
-	})
-	if found == nil {
-		return c.push(nil)
-	} else if certain {
-		return c.push(c.pane(c.L, s, *found).value)
+	s := c.defaultServer(c.L)
+	var daemons []host.Process
+	if os.Getenv("TMUX_BRIDGE_PANE") == "" && s.Host.Name() == "" {
+		for _, pid := range slices.DeleteFunc(host.Ancestors()[1:], func(pid int) bool { return !host.IsDetached(pid) }) {
+			daemons = append(daemons, host.Process{PID: pid, Argv: host.Argv(pid)})
+		}
 	}
-	var ancestors []host.Process
-	for _, pid := range host.Ancestors() {
-		ancestors = append(ancestors, host.Process{PID: pid, Argv: host.Argv(pid)})
+	if found := get(c.L, s.Caller); found != nil {
+		return c.push(c.pane(c.L, s, *found).value, describeProcesses(daemons))
 	}
-	return c.push(c.pane(c.L, s, *found).value, describeProcesses(ancestors))
+	return c.push(nil, describeProcesses(daemons))
 }
 
 func processes(L *lua.LState, s *server, panes ...tmux.Pane) []any {

@@ -9,56 +9,63 @@ import (
 )
 
 // claimedPane returns $TMUX_PANE, unless $TMUX shows that it is a pane of another
-// server than the one that any is on.
-func (s *Server) claimedPane(any Pane) string {
+// server than the one that sample is on.
+func (s *Server) claimedPane(sample Pane) string {
 	socket, pid := inherited()
-	if s.Host.Name() != "" || socket != "" && pid != any.ServerPID && socket != any.Socket && listens(socket) {
+	if s.Host.Name() != "" || socket != "" && pid != sample.ServerPID && socket != sample.Socket && listens(socket) {
 		return ""
 	}
 	return os.Getenv("TMUX_PANE")
 }
 
 // Caller returns the pane that this process runs in, or nil outside this server.
-// It is certain unless only $TMUX_PANE says so: a daemon may have inherited that.
-func (s *Server) Caller(ctx context.Context) (caller *Pane, certain bool, err error) {
+// Beneath a daemon that serves several panes, it is the one that started the daemon.
+func (s *Server) Caller(ctx context.Context) (*Pane, error) {
 	if s.Host.Name() != "" {
-		return nil, true, nil
+		return nil, nil
 	}
 	if target := os.Getenv("TMUX_BRIDGE_PANE"); target != "" {
 		if isPosition(target) {
-			return nil, false, fail(Invalid, "TMUX_BRIDGE_PANE must be a pane id or a label, not %q", target)
+			return nil, fail(Invalid, "TMUX_BRIDGE_PANE must be a pane id or a label, not %q", target)
 		}
 		pane, err := s.Resolve(ctx, target)
 		if err != nil {
-			return nil, false, fail(NotFound, "TMUX_BRIDGE_PANE: %v", err)
+			return nil, fail(NotFound, "TMUX_BRIDGE_PANE: %v", err)
 		}
-		return &pane, true, nil
+		return &pane, nil
 	}
 	ancestors := host.Ancestors()
 	panes, err := s.list(ctx, callerFilter(ancestors))
 	if err != nil || len(panes) == 0 {
-		return nil, true, err
+		return nil, err
 	}
 	above := func(p Pane) bool { return slices.Contains(ancestors, p.PID) }
 	claimed := s.claimedPane(panes[0])
 	if i := slices.IndexFunc(panes, func(p Pane) bool { return p.ID == claimed && !p.Dead }); i >= 0 {
-		return &panes[i], above(panes[i]), nil
+		return &panes[i], nil
 	}
 	if i := slices.IndexFunc(panes, above); i >= 0 {
-		return &panes[i], true, nil
+		return &panes[i], nil
 	}
-	return nil, true, nil
+	return nil, nil
 }
 
 // ObviousCaller answers as Caller does, without asking tmux, in the common cases:
-// the id of the calling pane, or "" outside the server that any is on.
-func (s *Server) ObviousCaller(any Pane) (id string, ok bool) {
+// the id of the calling pane, or "" outside the server that sample is on.
+func (s *Server) ObviousCaller(sample Pane) (id string, ok bool) {
 	if s.Host.Name() != "" {
 		return "", true
 	}
-	id = s.claimedPane(any)
-	beneath := slices.Contains(host.Ancestors(), any.ServerPID)
-	return id, os.Getenv("TMUX_BRIDGE_PANE") == "" && beneath == isPaneID(id)
+	id = s.claimedPane(sample)
+	if os.Getenv("TMUX_BRIDGE_PANE") != "" {
+		return "", false
+	}
+	ancestors := host.Ancestors()
+	server := slices.Index(ancestors, sample.ServerPID)
+	if server < 0 {
+		return "", id == ""
+	}
+	return id, isPaneID(id) && !slices.ContainsFunc(ancestors[1:server], host.IsDetached)
 }
 
 func callerFilter(ancestors []int) string {

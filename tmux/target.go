@@ -107,7 +107,7 @@ func (s *Server) pick(ctx context.Context, rows []Pane, target string) (Pane, er
 			session, place = "", target
 		}
 		if session == "" {
-			caller, _, err := s.Caller(ctx)
+			caller, err := s.Caller(ctx)
 			if err != nil {
 				return Pane{}, err
 			} else if caller != nil {

@@ -192,9 +192,47 @@ local function pending(pane)
   end)
 end
 
+-- The calling session, and how many others could look the same on screen.
+local SESSION = [[select t.name, t.title, t.cwd, o.id other from threads t
+  left join threads o on o.id != t.id and o.cwd = t.cwd
+    and (o.name = t.name or substr(o.title, 1, 40) = substr(t.title, 1, 40))
+  where t.id = ?1]]
+
+---A command knows its session but not its pane. A pane's title names its session.
+---@param panes bridge.Pane[]
+---@return bridge.Pane?
+local function caller(panes)
+  local id, home = os.getenv("CODEX_THREAD_ID"), os.getenv("CODEX_HOME")
+  if not id then return end
+  home = home or os.getenv("HOME") .. "/.codex"
+  local rows, busy = panes[1]:query(home .. "/state_5.sqlite", SESSION, id), {}
+  local turns = "select thread_id from thread_turns where status = 'inProgress'"
+  for _, row in ipairs(panes[1]:query(home .. "/thread_history_1.sqlite", turns)) do
+    busy[row.thread_id] = true
+  end
+  for _, row in ipairs(rows) do
+    if row.other and (busy[row.other] or not busy[id]) then return end
+  end
+  local session, found = rows[1], {}
+  for _, pane in ipairs(session and panes or {}) do
+    local screen = pane:screen()
+    local state = classify(screen).state
+    local shown = screen.title:gsub("^\226.. ", ""):gsub("^%[ . %] Action Required | ", "")
+    shown = shown:match("^(.-)%.?%.?%.? | [^|]*$") or ""
+    local named = shown ~= "" and (starts(session.name, shown) or starts(session.title, shown))
+    local resting = state == "idle" or state == "draft"
+    if named and pane.cwd == session.cwd and not (busy[id] and resting) then
+      found[#found + 1] = pane
+    end
+  end
+  return #found == 1 and found[1] or nil
+end
+
 ---@type bridge.Profile
 return {
   matches = matches,
+  daemon = function(process) return matches(process) and process.argv[2] == "app-server" end,
+  caller = caller,
   classify = classify,
   -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
   submit = { key = "Enter", queue_key = "Tab", placeholder = "%[Pasted Content %d+ chars%]" },

@@ -103,9 +103,10 @@ function bridge.processes(panes) end
 ---@field pid integer 0 where processes cannot be seen, as from a container.
 ---@field argv string[]
 
----The pane that seems to be calling and, if that is not certain, this program's ancestors.
+---The pane that seems to be calling, and this program's ancestors that have no terminal: one of
+---those may be a daemon that serves other panes too.
 ---@return bridge.Pane?
----@return bridge.Process[]?
+---@return bridge.Process[]
 function bridge.caller() end
 
 ---Returns `fn` with its arguments checked as those of `bridge` are, against a signature such as

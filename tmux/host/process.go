@@ -61,7 +61,7 @@ func foreground(t table, parent int, roots []int) map[int][]Process {
 func Ancestors() []int {
 	var pids []int
 	t := localTable()
-	for pid := os.Getpid(); pid > 1 && !slices.Contains(pids, pid); pid = t.status(pid).parent {
+	for pid := os.Getpid(); pid > 0 && !slices.Contains(pids, pid); pid = t.status(pid).parent {
 		pids = append(pids, pid)
 	}
 	return pids
@@ -69,3 +69,6 @@ func Ancestors() []int {
 
 // Argv returns the command line of a process on this machine, or nil.
 func Argv(pid int) []string { return localTable().argv(pid) }
+
+// IsDetached reports whether a process on this machine has no terminal, as a daemon has none.
+func IsDetached(pid int) bool { return localTable().status(pid).foreground <= 0 }

@@ -26,7 +26,7 @@ return function(pane, message, options)
       -- An open message looks like a draft, and any sender may finish it.
       local obstacle = attempt.obstacle(seen, message)
       if obstacle and (seen.prompt or not book.open) then
-        if seen.prompt or seen.composer ~= "" then blocked_at = bridge.now() end
+        if seen.prompt or (seen.composer or "") ~= "" then blocked_at = bridge.now() end
         return nil,
           begun and obstacle .. "; the text is pasted, and may yet be submitted" or obstacle
       end

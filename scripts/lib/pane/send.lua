@@ -1,6 +1,8 @@
 local attempt, messages = require("lib.delivery.attempt"), require("lib.delivery.message")
 local held = require("lib.held")
 
+local REDRAW_SECONDS = 0.5
+
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 ---@param options bridge.SendOptions
@@ -20,7 +22,14 @@ local function deliver(pane, message, options)
       { timeout = options.timeout or 600, ahead = ahead }
     )
   end
-  attempt.look(pane, pane:screen(), message)
+  -- A screen that is being redrawn is not worth holding a message for.
+  local seen = attempt.look(pane, pane:screen(), message)
+  if seen.composer == nil and not seen.prompt and message.agent ~= "generic" and not ahead() then
+    local await = require("lib.delivery.await")
+    local ok, result = pcall(await, pane, message, { timeout = REDRAW_SECONDS, ahead = ahead })
+    if ok then return result end
+    if (result --[[@as bridge.Error]]).kind ~= "timeout" then error(result, 0) end
+  end
   local stored, err = pcall(held.store, pane, message)
   if not stored then
     bridge.fail(

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -226,4 +227,25 @@ func TestOneAgentMessagesAnotherAndGetsItsReply(t *testing.T) {
 		}
 		r.WaitText(second, "pong-42")
 	})
+}
+
+func TestCodexRefusesToSignWhenItsPaneIsInDoubt(t *testing.T) {
+	r := New(t)
+	first, second := r.Start("codex"), r.Start("codex")
+	// The mock gives both sessions one name, and now both are at work.
+	r.send(first, "mock:slow 300")
+	r.Wait(first, "its name", func() bool { return strings.Contains(r.Tmux("display", "-p", "-t", first, "#T"), "Demo task") })
+	r.send(second, "mock:run sleep 2; tmux-bridge id >said 2>&1; TMUX_BRIDGE_PANE="+second+" tmux-bridge id >>said; touch done")
+	r.yes(second)
+	r.Wait(second, "the command", func() bool { return must(filepath.Glob(r.Project+"/done")) != nil })
+	if said := string(must(os.ReadFile(r.Project + "/said"))); !strings.Contains(said, "codex --no-daemon") || !strings.HasSuffix(said, "\n"+second+"\n") {
+		t.Error(said)
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
