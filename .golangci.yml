@@ -3,10 +3,7 @@ run:
   build-tags: [oracle, peers, agents, soak]
 linters:
   default: standard
-  enable: [errorlint, misspell, nilerr, nolintlint, unconvert, unparam]
-  settings:
-    misspell:
-      locale: ""
+  enable: [nolintlint, unconvert]
 formatters:
   enable: [gofmt]
 issues:

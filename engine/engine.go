@@ -116,7 +116,7 @@ func (e *Engine) runToEnd(ctx context.Context, fn lua.LValue) error {
 	e.lock.release()
 	<-e.drained
 	e.lock.acquire()
-	if cause := context.Cause(e.scope); cause != errFinished { //nolint:errorlint // This very value.
+	if cause := context.Cause(e.scope); cause != errFinished {
 		return cause
 	}
 	return nil

@@ -108,7 +108,7 @@ func (l *Library) Script(path string) (*lua.FunctionProto, error) {
 	}
 	source, err := fs.ReadFile(l.Bundled, path)
 	if err != nil {
-		return nil, nil //nolint:nilerr // There is no such script.
+		return nil, nil
 	}
 	proto, err := lua51.Compile(source, bundledPrefix+path)
 	if err == nil {

@@ -100,8 +100,8 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 		join(why, Command{"show-options", "-pqv", "-t", p.ID, "synchronize-panes"}),
 	}}, after)...)
 	if IsKind(err, Timeout) || IsKind(err, Unreachable) {
-		return fail(err.(*Error).Kind, "%v; the input may or may not reach pane %s", err, p). //nolint:errorlint // Not wrapped.
-													hint("read the pane before you send it again")
+		return fail(err.(*Error).Kind, "%v; the input may or may not reach pane %s", err, p).
+			hint("read the pane before you send it again")
 	} else if err != nil {
 		return p.explain(err)
 	}

@@ -140,7 +140,7 @@ func (p Pane) explain(err error) error {
 	case IsKind(err, NoServer):
 		return fail(Dead, "pane %s is gone: %v", p, err)
 	case IsKind(err, Unreachable):
-		e := *err.(*Error) //nolint:errorlint // This package does not wrap its errors.
+		e := *err.(*Error)
 		e.Message = "pane " + p.String() + ": " + e.Message
 		return &e
 	case IsKind(err, Failed):

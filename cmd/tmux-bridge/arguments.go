@@ -186,12 +186,14 @@ func split(flags *pflag.FlagSet, c *engine.Command, args []string) (flagWords, w
 	textAt := slices.IndexFunc(c.Args, func(p engine.Param) bool { return p.Type == "text" })
 	for len(args) > 0 {
 		width, known := flagWidth(flags, args)
+		// A flag that is the last word is the text.
+		beforeText := known && (width < len(args) || textAt == 0 || args[0] == "--help")
 		switch {
 		case c.Literal && len(words) > 0:
 			return flagWords, append(words, args...)
 		case args[0] == "--":
 			return flagWords, append(words, args[1:]...)
-		case len(words) == textAt && !(known && (width < len(args) || textAt == 0 || args[0] == "--help")):
+		case len(words) == textAt && !beforeText:
 			if endsInFlags(flags, args) {
 				return append(flagWords, args[1:]...), append(words, args[0])
 			}

@@ -81,7 +81,7 @@ func run(args []string) (code int) {
 			err = b.run(ctx, a, values)
 		}
 	}
-	if _, reported := err.(engine.Exit); err != nil && !reported { //nolint:errorlint // An Exit that is wrapped was not reported.
+	if _, reported := err.(engine.Exit); err != nil && !reported {
 		a.newEngine(luamod.Options{}).Report(err, false)
 	}
 	return engine.ExitCode(err)

@@ -20,7 +20,7 @@ func onTerminal(tty string, pid int, fn func(fd int) (int, error)) (int, error) 
 	}
 	fd, err := unix.Open(tty, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return 0, nil //nolint:nilerr // It is another user's, as in a shared server.
+		return 0, nil
 	}
 	defer unix.Close(fd) //nolint:errcheck // Nothing is written.
 	return fn(fd)

@@ -26,7 +26,10 @@ local function shows_taken(screen, seen, open)
   if not open.pressed or seen.composer and composer.mixes(seen.composer, open.trace) then
     return false
   end
-  if open.head == "" or open.pressed == "queued" or seen.state == "working" then
+  -- The next message must not be pasted into a screen that is about to go.
+  if seen.welcome and open.head ~= "" then return false end
+  local traceable = open.head ~= "" and seen.profile.turn
+  if not traceable or open.pressed == "queued" or seen.state == "working" then
     return seen.composer == ""
   end
   return seen.composer == "" and table.concat(screen.lines):find(open.id, 1, true) ~= nil
@@ -45,7 +48,7 @@ local function settle_absent(pane, seen, open, never_showed)
     return nil, "someone typed into the composer along with the message"
   elseif
     open.pressed
-    and (open.head == "" or seen.composer and (open.pressed == "queued" or seen.state == "working"))
+    and (not turn or seen.composer and (open.pressed == "queued" or seen.state == "working"))
   then
     return open.pressed
   elseif turn and turn(pane, open.id, open.time)() then
@@ -97,7 +100,10 @@ return function(pane, book, look, just_pasted)
       end
     else
       absent_since = absent_since or now
-      if now - absent_since > STEADY_SECONDS then
+      if
+        now - absent_since > STEADY_SECONDS
+        and not (seen.welcome and open.pressed and now < deadline)
+      then
         local outcome, obstacle = settle_absent(pane, seen, open, never_showed)
         if outcome or obstacle then return { outcome, obstacle } end
       end

@@ -28,7 +28,11 @@ local function deliver(pane, message, options)
     local await = require("lib.delivery.await")
     local ok, result = pcall(await, pane, message, { timeout = REDRAW_SECONDS, ahead = ahead })
     if ok then return result end
-    if (result --[[@as bridge.Error]]).kind ~= "timeout" then error(result, 0) end
+    if
+      (result --[[@as bridge.Error]]).kind ~= "timeout"
+    then
+      error(result, 0)
+    end
   end
   local stored, err = pcall(held.store, pane, message)
   if not stored then

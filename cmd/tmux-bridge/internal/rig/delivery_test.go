@@ -217,7 +217,7 @@ func TestOneAgentMessagesAnotherAndGetsItsReply(t *testing.T) {
 		// The second Codex runs its commands in the daemon that the first one started.
 		second := r.Start(agent)
 		r.Run("name", second, "asker")
-		r.send(second, fmt.Sprintf(`mock:run tmux-bridge send %s "mock:run tmux-bridge send asker pong-\$((40+2))"`, first))
+		r.send(second, fmt.Sprintf(`mock:run %[1]s send %s "mock:run %[1]s send asker pong-\$((40+2))"`, r.Bridge, first))
 		r.yes(second)
 		r.yes(first)
 		for _, want := range []string{"from:asker pane:" + second + " ", "from:" + first + " pane:" + first + " "} {
@@ -235,7 +235,7 @@ func TestCodexRefusesToSignWhenItsPaneIsInDoubt(t *testing.T) {
 	// The mock gives both sessions one name, and now both are at work.
 	r.send(first, "mock:slow 300")
 	r.Wait(first, "its name", func() bool { return strings.Contains(r.Tmux("display", "-p", "-t", first, "#T"), "Demo task") })
-	r.send(second, "mock:run sleep 2; tmux-bridge id >said 2>&1; TMUX_BRIDGE_PANE="+second+" tmux-bridge id >>said; touch done")
+	r.send(second, fmt.Sprintf("mock:run sleep 2; %[1]s id >said 2>&1; TMUX_BRIDGE_PANE=%s %[1]s id >>said; touch done", r.Bridge, second))
 	r.yes(second)
 	r.Wait(second, "the command", func() bool { return must(filepath.Glob(r.Project+"/done")) != nil })
 	if said := string(must(os.ReadFile(r.Project + "/said"))); !strings.Contains(said, "codex --no-daemon") || !strings.HasSuffix(said, "\n"+second+"\n") {
