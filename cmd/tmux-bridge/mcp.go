@@ -61,7 +61,7 @@ func serveMCP(ctx context.Context, a *app, _ map[string]any) error {
 	err = server.Run(ctx, transport)
 	s.calls.Wait()
 	if ctx.Err() != nil {
-		return nil // A signal is how clients stop a server.
+		return nil //nolint:nilerr // A signal is how clients stop a server.
 	}
 	return err
 }
