@@ -34,7 +34,7 @@ func init() {
 	paneAPI.define("tap(self: pane, fn: function)", func(c *call) int {
 		p, row := c.self()
 		t := get(c.L, func(context.Context) (*tmux.Tap, error) { return p.server.Tap(row) })
-		defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck // It has none.
+		defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck,unparam // It has none.
 			t.Close()
 			return nil
 		})
@@ -78,8 +78,9 @@ func readTap(c *call) int {
 }
 
 // escapes matches control sequences, strings such as titles and links, and short escapes.
+// In tmux, `tput sgr0` ends with a shift in.
 var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P_k][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])`)
+	return regexp.MustCompile(`\x1b(?:\[[0-?]*m\x0f|\[[0-?]*[ -/]*[@-~]|[\]P_k][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])`)
 })
 
 func withoutEscapes(text string) string {

@@ -41,6 +41,7 @@ type Tap struct {
 	closing chan struct{}
 	unread  []byte
 	ended   bool // the output has
+	left    bool // the shell has dropped the script
 }
 
 // Tap starts a Tap, which must be closed. It leaves the pane alone until Open.
@@ -144,6 +145,10 @@ func (t *Tap) Store(ctx context.Context, script string) error {
 func (t *Tap) Read(ctx context.Context, marker string) (text string, found bool, err error) {
 	var settled <-chan time.Time
 	for searched, notices := 0, t.notices; ; {
+		if t.left && notices != nil {
+			// The last output takes another way, and may be behind.
+			notices, settled = nil, time.After(500*time.Millisecond)
+		}
 		if at := bytes.Index(t.unread[searched:], []byte(marker)); at >= 0 {
 			text, t.unread = string(t.unread[:searched+at]), t.unread[searched+at+len(marker):]
 			return text, true, nil
@@ -159,10 +164,7 @@ func (t *Tap) Read(ctx context.Context, marker string) (text string, found bool,
 			}
 			t.unread = append(t.unread, chunk...)
 		case notice, open := <-notices:
-			// The last output takes another way, and may be behind.
-			if notice == "left" || !open {
-				notices, settled = nil, time.After(300*time.Millisecond)
-			}
+			t.left = notice == "left" || !open
 		case <-settled:
 			return string(t.unread), false, nil
 		case <-ctx.Done():

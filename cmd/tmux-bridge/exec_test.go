@@ -96,7 +96,7 @@ func testExec(t *testing.T, d dialect) {
 func execIsExact(w shellWorld) {
 	w.gives("true", "", 0)
 	w.gives(`printf 'a\tb  \n\n\nno end '`, "a\tb  \n\n\nno end ", 0)
-	w.gives(`printf '\033[31mred\033[0m 1\r2\r\n'`, "red 1\r2\r\n", 0)
+	w.gives(`printf '\033[31mred\033[m\017 1\r2\r\n'`, "red 1\r2\r\n", 0)
 	w.gives(`echo 'café 日本 "q" !! $x #{pane_id} %s <stop>' "it's" # a comment`, "café 日本 \"q\" !! $x #{pane_id} %s <stop> it's\n", 0)
 	w.gives("echo one\r\n\r\n\techo two >&2\nsh -c 'exit 42'", "one\ntwo\n", 42)
 	w.gives("echo "+w.status, "42\n", 0)
@@ -109,7 +109,7 @@ func execIsExact(w shellWorld) {
 	if w.status == "$?" {
 		w.gives("cat <<'EOF'\n\t$a \\\nEOF", "\t$a \\\n", 0)
 	}
-	for _, broken := range []string{`echo "open`, "if true", "echo )", "no-such-program"} {
+	for _, broken := range []string{`echo "open`, "if true", "echo )", "ls *.none", "no-such-program"} {
 		if r := w.run("exec", "sh", broken); r.code == 0 || r.stdout == "" || r.stderr != "" {
 			w.t.Fatalf("%s: %+v", broken, r)
 		}
@@ -244,5 +244,8 @@ func TestExecAtAnyPrompt(t *testing.T) {
 	w.Await("%0", "Key $")
 	w.fails("not at a shell prompt", "exec", "sh", "true")
 	w.press("y")
+	for range 3 {
+		w.fails("was not seen", "exec", "sh", "return 4")
+	}
 	w.fails("pane sh (%0)", "exec", "sh", "exit 3")
 }
