@@ -69,7 +69,7 @@ local function finish(job, tap, stop)
 
   -- At a Ctrl-C a shell drops the rest of the script.
   local screen = pane:screen()
-  local detail = output:sub(-2000):gsub("%s+$", "")
+  local detail = output:sub(-2000):gsub("\r", ""):gsub("%s+$", "")
   if screen.dead or screen.pid ~= pid then
     bridge.fail("dead", "the shell in pane " .. pane .. " exited", { detail = detail })
   end
