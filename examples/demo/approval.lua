@@ -1,7 +1,7 @@
 -- Two agents ask to run a command, and rules answer for the person.
 local agents = bridge.panes("claude,gemini")
 bridge.broadcast(agents, "Get ready for the next task.")
-bridge.map(agents, function(agent) return agent:wait_state("asking") end)
+bridge.map(agents, function(agent) agent:wait_state("asking") end)
 bridge.sleep(2 * (tonumber(os.getenv("DEMO_PACE")) or 0))
 
 local decisions = bridge.channel()
