@@ -98,6 +98,12 @@ func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 		return panes, err
 	}
 	output, err := s.do(ctx, commands...)
+	if IsKind(err, Failed) { // On tmux 3.2, a pane that has just closed fails them all.
+		now, _ := s.rows(ctx, filter)
+		if !slices.EqualFunc(now, panes, func(a, b Pane) bool { return a.ID == b.ID }) {
+			return s.list(ctx, filter)
+		}
+	}
 	for _, p := range labelled {
 		var own string
 		if own, output, _ = strings.Cut(output, mark+"\n"); own == "" {

@@ -80,3 +80,15 @@ test("input in a workflow needs a read, and uses it up", function()
   pane:wait([[^\[tmux-bridge from:outside\] c$]])
   test.match(pane:read({ all = true }), "^a\na\n")
 end)
+
+test("panes can be listed while labelled ones close", function()
+  local keeper = test.shell("keeper")
+  bridge.spawn(function()
+    while true do
+      test.equal(bridge.panes()[1], keeper)
+    end
+  end)
+  for i = 1, 30 do
+    bridge.window({ command = "cat", label = "w-" .. i }):kill()
+  end
+end)
