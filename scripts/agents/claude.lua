@@ -73,6 +73,25 @@ local function subject(lines, first, last, separator)
   return table.concat(rows, separator), plain
 end
 
+---Fills in what a dialog asks for when it is so tall that its title has scrolled off.
+---@param prompt bridge.Prompt
+---@param lines string[]
+---@param open integer the rows around its subject
+---@param close integer
+---@param ask integer the row of its question
+local function read_untitled(prompt, lines, open, close, ask)
+  local question = screens.join(lines, ask, find(lines, "%?$", ask, #lines, 1) or ask, "")
+  local file = question:match("^ Do you want to create (.*)%?$")
+    or question:match("^ Do you want to overwrite (.*)%?$")
+    or question:match("^ Do you want to make this edit to (.*)%?$")
+  if file then
+    prompt.kind, prompt.path, prompt.untitled = "edit", file, true
+  elseif question == " Do you want to proceed?" and close > open + 1 then
+    prompt.kind, prompt.untitled = "command", true
+    prompt.command = subject(lines, open + 1, close - 1, "\n")
+  end
+end
+
 ---@param lines string[]
 ---@param last integer the row of the dialog's hints
 ---@param answerable boolean
@@ -100,6 +119,8 @@ local function dialog(lines, last, answerable)
   elseif open and top and EDITS[title:match("^%a+ file") or ""] then
     local path_end = screens.last(lines, open - 1)
     prompt.kind, prompt.path, prompt.whole = "edit", subject(lines, top + 2, path_end, "")
+  elseif close and not top then
+    read_untitled(prompt, lines, open or 0, close, ask)
   end
   if answerable then
     prompt.no = { "Escape" }
@@ -240,6 +261,7 @@ local function pending(pane)
       local command = name == "Bash" and get("string", block, "input", "command")
       local path = (name == "Write" or name == "Edit")
         and get("string", block, "input", "file_path")
+      if name and name ~= "Agent" and name ~= "Task" then open[call] = { kind = "tool" } end
       if command then open[call] = { kind = "command", command = command, cwd = cwd } end
       if path then open[call] = stored.edit(cwd, { path }) end
       open[get("string", block, "tool_use_id") or ""] = nil

@@ -283,3 +283,28 @@ test("the command prints a line a decision, with no escape sequence", function()
   )
   test.match(test.run("approve", "a", "--allow", "a; b").stderr, "several commands")
 end)
+
+test("an answer that is not read is taken back, and an editor gets none", function()
+  script(
+    "a",
+    [[printf 'Go on? [y/N] '; until [ -e go ]; do sleep 0.1; done; read -p 'Erase? [y/N] ']]
+  )
+  local all, decision = approve("a,b", { allow_prompt = "^Go on" })
+  test.equal(decision().outcome, "unconfirmed")
+  bridge.fs.write(HOME .. "/go", "")
+  test.equal({ decision().outcome, all[2].text }, { "left", "Erase? [y/N]" })
+  script("b", [[printf '\033[?1049hGo on? [y/N] '; cat]])
+  test.match(decision().reason, "full-screen")
+end)
+
+test("it goes on after the server was stopped", function()
+  local pane = agent("a")
+  local _, decision = approve("a", { allow = "touch *" })
+  say(pane, "mock:run touch one")
+  test.equal(decision().outcome, "yes")
+  signal("STOP", pane.server_pid)
+  bridge.sleep(1.2)
+  signal("CONT", pane.server_pid)
+  say(pane, "mock:run touch two")
+  test.equal({ decision().outcome }, { "yes" })
+end)

@@ -41,6 +41,7 @@
 ---@field path? string As shown, when the dialog is about one file.
 ---@field paths? string[] As shown, where one dialog can cover several files.
 ---@field whole boolean The screen proves that `command` or `path` is exact and complete.
+---@field untitled? boolean Its title is out of sight, so `kind` is a guess.
 ---@field first_row integer The dialog's rows, which do not animate.
 ---@field last_row integer
 ---@field yes? string[] The keys that mean "yes, once" on this very screen, if any is safe.
@@ -60,7 +61,7 @@
 
 ---@class bridge.Call
 ---@field id? string Tells it from every other call.
----@field kind "command"|"edit"|"other" `other` is a command or an edit that cannot be read.
+---@field kind "command"|"edit"|"other"|"tool" `other` is a command or an edit that cannot be read, and `tool` is neither.
 ---@field command? string
 ---@field path? string Absolute. Absent when the call changes several files.
 ---@field paths? string[] Every file that an edit changes.

@@ -27,7 +27,7 @@ function bridge.approve(selector, policy) end
 function bridge.rules(options) end
 
 ---Returns an answer, or nil to leave the dialog, and may add the rule or the reason.
----@alias bridge.Policy fun(prompt: bridge.Request): ("yes"|"no"|nil), string?
+---@alias bridge.Policy fun(prompt: bridge.Request): "yes"|"no"|nil, string?
 
 ---@class bridge.Rules
 ---@field allow? string|string[] Commands, such as `"go test *"`.
@@ -71,7 +71,7 @@ function bridge.rules(options) end
 ---@class bridge.Pane
 local pane = {}
 
----The dialog that is open now, or nil.
+---The dialog that is open now, or nil. One that has just come gets a moment to be drawn and stored.
 ---@return bridge.Request?
 function pane:prompt() end
 

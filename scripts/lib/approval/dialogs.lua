@@ -5,12 +5,15 @@ local dialogs = {}
 
 local OPTION = "@bridge-answers"
 dialogs.OPTIONS = { OPTION }
+-- The time that an agent gets to draw a dialog and store its call, or to take one off the screen.
+dialogs.GRACE_SECONDS = 1.5
 
 ---@class bridge.DialogMark
 ---@field process integer
 ---@field calls string[] The ids of the stored calls that it could be about.
 ---@field look string A hash of how it is drawn.
 ---@field size string The pane's, since a resize redraws it.
+---@field pressed? number When it was answered.
 
 ---@class bridge.Sighting
 ---@field screen bridge.Screen
@@ -65,7 +68,31 @@ function dialogs.look(pane, screen)
   return now
 end
 
----Whether the dialog with this mark has certainly gone.
+---Whether a later look is unlikely to know more.
+---@param now bridge.Sighting one with a prompt
+---@return boolean
+function dialogs.ripe(now)
+  local request = now.prompt.candidates[1]
+  if not (now.prompt.whole and now.seen.prompt.yes) then return false end
+  if not now.seen.profile.pending then return true end
+  return request ~= nil and request.id ~= nil
+end
+
+---How many of the calls of one mark another has as well.
+---@param old bridge.DialogMark
+---@param new bridge.DialogMark
+---@return integer
+function dialogs.shared(old, new)
+  local count = 0
+  for _, id in ipairs(old.calls) do
+    for _, other in ipairs(new.calls) do
+      count = count + (id == other and 1 or 0)
+    end
+  end
+  return count
+end
+
+---Whether the answered dialog with this mark has certainly gone.
 ---@param pane bridge.Pane
 ---@param mark bridge.DialogMark
 ---@param now bridge.Sighting
@@ -78,12 +105,11 @@ function dialogs.gone(pane, mark, now)
   if pane:unread() > 0 then return false end
   local redrawn = now.mark.size == mark.size and now.mark.look ~= mark.look
   if not mark.calls[1] then return redrawn end
-  -- With no call in sight, the dialog is half drawn or its record is late.
-  local open = "\0" .. table.concat(now.mark.calls, "\0") .. "\0"
-  for _, id in ipairs(now.mark.calls[1] and mark.calls or {}) do
-    if not open:find("\0" .. id .. "\0", 1, true) then return true end
-  end
-  return false
+  local shared, listed = dialogs.shared(mark, now.mark), now.mark.calls[1] ~= nil
+  if listed and shared == 0 then return true end
+  -- A call that ended may be another agent's, and a frame may be on its way out.
+  local rested = now.time > (mark.pressed or 0) + dialogs.GRACE_SECONDS
+  return rested and (redrawn or listed and shared < #mark.calls)
 end
 
 ---Whether an answer was given that the dialog in sight may have yet to take.

@@ -1,24 +1,18 @@
-local dialogs = require("lib.approval.dialogs")
+-- Gives one dialog its answer, once.
+local decisions, dialogs = require("lib.approval.decisions"), require("lib.approval.dialogs")
 
 -- A dialog must stay as it is for this long, on top of the time in which it ignores keys.
 local STEADY_SECONDS = 0.15
 local ECHO_SECONDS = 0.3
+---The failures of `pane:input` after which no key has arrived.
+local UNSENT = { changed = true, busy = true, refused = true, dead = true }
 
----Gives the keys. A program that reads single keys would take an Enter for its next answer, so it
----gets one only if it has shown the word and is still reading.
+---A program that reads single keys would take an Enter for its next answer, so it gets one only if
+---it has shown the word and is still reading.
 ---@param pane bridge.Pane
----@param now bridge.Sighting
+---@param screen bridge.Screen from before the word
 ---@param keys string[]
-local function give(pane, now, keys)
-  local screen, set = now.screen, dialogs.option(now.book.count + 1, now.mark)
-  local split = now.prompt.kind == "confirm" and keys[2] and not pane:line_limit()
-  pane:input({
-    keys = split and { keys[1] } or keys,
-    after = screen,
-    same_program = true,
-    set = set,
-  })
-  if not split then return end
+local function finish_line(pane, screen, keys)
   bridge.sleep(ECHO_SECONDS)
   local later, row = pane:screen(), screen.cursor_y + 1
   local typed = screen.lines[row]:gsub(" ", "") .. keys[1]
@@ -26,6 +20,39 @@ local function give(pane, now, keys)
   if editing and not pane:line_limit() then
     pane:input({ keys = { unpack(keys, 2) }, after = screen, same_program = true })
   end
+end
+
+---Takes back an answer that the program does not read, before another question does.
+---@param pane bridge.Pane
+---@return boolean read
+local function await_read(pane)
+  local deadline = bridge.now() + dialogs.GRACE_SECONDS
+  repeat
+    bridge.sleep(0.02)
+    if pane:unread() == 0 then return true end
+  until bridge.now() > deadline
+  return pane:unread({ discard = true }) == 0
+end
+
+---Whether the dialog went, or the pane with it.
+---@param pane bridge.Pane
+---@param now bridge.Sighting
+---@param timeout number
+---@param rest? string[] the keys, if only the first was given
+---@return boolean
+local function confirm(pane, now, timeout, rest)
+  local ok, went = pcall(function()
+    if now.prompt.kind == "confirm" and not await_read(pane) then return false end
+    if rest then finish_line(pane, now.screen, rest) end
+    pane:watch(
+      function(screen) return dialogs.gone(pane, now.mark, dialogs.look(pane, screen)) end,
+      { timeout = timeout, every = 0.2, options = dialogs.OPTIONS }
+    )
+    pane:set(dialogs.option(now.book.count + 1))
+    return true
+  end)
+  if ok then return went end
+  return (went --[[@as bridge.Error]]).kind == "dead"
 end
 
 ---Raises unless the dialog in sight is the one judged, and can take this answer.
@@ -47,38 +74,51 @@ local function check(pane, judged, now, answer)
   end
 end
 
----Answers the dialog of a sighting, once, and waits for it to go.
+---@class bridge.Press
+---@field answer "yes"|"no"
+---@field rule? string
+---@field timeout? number
+
+---Returns the decision, which is logged also if this is cancelled, or else why nothing was pressed.
 ---@param pane bridge.Pane
 ---@param judged bridge.Sighting
----@param answer "yes"|"no"
----@param timeout? number
-return function(pane, judged, answer, timeout)
-  local delay = STEADY_SECONDS + (judged.seen.profile.submit.dialog_delay or 0)
-  bridge.sleep(math.max(judged.time + delay - bridge.now(), 0))
-  pane:lock(function()
+---@param press bridge.Press
+---@return bridge.Decision?
+---@return bridge.Error?
+return function(pane, judged, press)
+  local outcome, decision
+  local function locked()
     local now = dialogs.look(pane)
-    check(pane, judged, now, answer)
+    check(pane, judged, now, press.answer)
+    local keys = now.seen.prompt[press.answer]
+    local split = now.prompt.kind == "confirm" and keys[2] and not pane:line_limit()
     -- Reading the stored calls takes time, in which a person may have answered.
-    local last = pane:screen()
-    local drawn = now.seen.profile.classify(last).prompt
+    local drawn = now.seen.profile.classify(pane:screen()).prompt
     if bridge.json.encode(drawn) ~= bridge.json.encode(now.seen.prompt) then
       bridge.fail("changed", "the dialog in pane " .. pane .. " has changed or gone")
     end
-    local given, failure = pcall(give, pane, now, now.seen.prompt[answer])
-    local kind = not given and failure.kind
-    if kind == "changed" or kind == "busy" or kind == "refused" then error(failure, 0) end
-    local went = given
-      and pcall(
-        pane.watch,
-        pane,
-        function(screen) return dialogs.gone(pane, now.mark, dialogs.look(pane, screen)) end,
-        { timeout = timeout or 10, every = 0.2, options = dialogs.OPTIONS }
-      )
-    if went then return pcall(pane.set, pane, dialogs.option(now.book.count + 1)) end
-    local there, screen = pcall(pane.screen, pane)
-    if there and screen.dead or not there and screen.kind == "dead" then return end -- it ended there
-    bridge.fail("unconfirmed", "the dialog in pane " .. pane .. " did not go after " .. answer, {
-      hint = "look at the pane: the key may yet be taken, so it is not pressed again",
+    outcome, now.mark.pressed = "unconfirmed", bridge.now()
+    pane:input({
+      keys = split and { keys[1] } or keys,
+      after = now.screen,
+      same_program = true,
+      set = dialogs.option(now.book.count + 1, now.mark),
     })
+    if confirm(pane, now, press.timeout or 10, split and keys or nil) then
+      outcome = press.answer
+    end
+  end
+
+  local delay = STEADY_SECONDS + (judged.seen.profile.submit.dialog_delay or 0)
+  bridge.sleep(math.max(judged.time + delay - bridge.now(), 0))
+  local failure = bridge.ensure(function()
+    local failure = select(2, pcall(pane.lock, pane, locked))
+    if failure and UNSENT[failure.kind] then outcome = nil end
+    return failure
+  end, function()
+    local reason = outcome == "unconfirmed" and "it was not seen to take the " .. press.answer
+      or nil
+    decision = outcome and decisions.record(assert(judged.prompt), outcome, press.rule, reason)
   end)
+  return decision, failure
 end

@@ -76,14 +76,15 @@ local function candidates(pane, prompt, shown, calls)
   for _, call in ipairs(calls) do
     if call.kind == prompt.kind or call.kind == "other" then
       local made = request(pane, prompt, call)
-      local text = call.command
-        or table.concat(call.paths or {}, " ") .. " " .. table.concat(made.paths or {}, " ")
+      local named, real = table.concat(call.paths or {}, " "), table.concat(made.paths or {}, " ")
+      local text = call.command or named .. " " .. real
       local agrees = true
       for _, part in ipairs(shown) do
         agrees = agrees and abridges(part, text)
       end
-      -- There is no telling how a dialog draws other characters.
-      if agrees or not made.whole or text:find("[^ -~\n]") then found[#found + 1] = made end
+      -- There is no telling how a dialog draws a link, or characters beyond ASCII.
+      local plain = made.whole and named == real and not text:find("[^ -~\n]")
+      if agrees or not plain then found[#found + 1] = made end
       agreed = agreed or agrees or call.kind == "other"
     end
   end
@@ -99,9 +100,14 @@ end
 ---@return string? doubt
 local function find(pane, prompt, drawn, profile)
   local calls = profile.pending and profile.pending(pane) or {}
-  if drawn.kind == "other" then
-    return {}, calls[1] and "it may be about a command or an edit that it does not show"
+  for _, call in ipairs(calls) do
+    if drawn.kind == "other" and call.kind ~= "tool" then
+      return {}, "it may be about a command or an edit that it does not show"
+    elseif drawn.untitled and call.kind == "tool" then
+      return {}, "its title is out of sight, and it may be about another tool"
+    end
   end
+  if drawn.kind == "other" then return {} end
   local shown = drawn.command and { without_markers(drawn.command) }
     or drawn.paths
     or { drawn.path }
@@ -147,6 +153,7 @@ function requests.read(pane, screen, seen)
   }
   if drawn.kind == "confirm" then
     prompt.question, prompt.cwd = question(pane, screen), prompt.folder
+    prompt.doubt = screen.alternate and "a full-screen program may only be showing that text" or nil
   elseif drawn.kind ~= "trust" then
     prompt.candidates, prompt.doubt = find(pane, prompt, drawn, assert(seen.profile))
   end

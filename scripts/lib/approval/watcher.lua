@@ -1,8 +1,7 @@
 -- Judges each dialog of one pane, once.
 local decisions, dialogs = require("lib.approval.decisions"), require("lib.approval.dialogs")
+local press = require("lib.approval.press")
 
--- The time that a dialog gets to be drawn and stored, before it is called doubtful.
-local GRACE_SECONDS = 1.5
 -- A dialog that waits for a person is read again at growing intervals, up to this one.
 local RECHECK_SECONDS = 15
 
@@ -28,16 +27,6 @@ local function verdict(judge, prompt)
   return answer, why
 end
 
----Whether a second look is likely to know more.
----@param now bridge.Sighting
----@return boolean
-local function unripe(now)
-  local request = now.prompt.candidates[1]
-  return not (now.prompt.whole and now.seen.prompt.yes)
-    or now.prompt.kind == "other"
-    or request ~= nil and not request.id and now.seen.profile.pending ~= nil
-end
-
 ---Whether the person, who knows of one dialog, has yet to hear of this one.
 ---@param told bridge.Sighting?
 ---@param now bridge.Sighting
@@ -45,35 +34,22 @@ end
 local function is_news(told, now)
   if not told then return true end
   local old, new = assert(told.mark), assert(now.mark)
-  if old.calls[1] and new.calls[1] then return dialogs.gone(now.prompt.pane, old, now) end
+  if old.calls[1] and new.calls[1] then return dialogs.shared(old, new) == 0 end
   if old.size ~= new.size then return false end
   if now.prompt.kind == "confirm" then return old.look ~= new.look end
   return told.prompt.text:gsub("%W", "") ~= now.prompt.text:gsub("%W", "")
 end
 
----Answers the dialog if the policy does. Returns the outcome, its rule and its reason, or nothing
----if the dialog changed meanwhile.
+---The answer that the dialog can be given and its rule, or nil and why not.
 ---@param pane bridge.Pane
 ---@param now bridge.Sighting
----@param approver bridge.Approver
----@return string?, string?, string?
-local function decide(pane, now, approver)
-  if dialogs.answered(pane, now) then
-    -- The lock is free once whoever answered has seen it go, or has given up.
-    local later = pane:lock(function() return dialogs.look(pane) end)
-    if later.key ~= now.key or not dialogs.answered(pane, later) then return end
-    return "left", nil, "it was already answered, and has not gone"
-  end
-  local answer, why = verdict(approver.judge, assert(now.prompt))
-  if not answer then return "left", nil, why end
-  if not now.seen.prompt[answer] then return "left", nil, "no key safely means " .. answer end
-  if approver.dry_run then return "would-" .. answer, why end
-  if not approver.selects(pane) then return end
-  local ok, failure = pcall(require("lib.approval.press"), pane, now, answer)
-  if ok then return answer, why end
-  if failure.kind == "unconfirmed" then return "unconfirmed", why, failure.message end
-  if failure.kind == "refused" then return "left", nil, failure.message end
-  if failure.kind ~= "changed" and failure.kind ~= "busy" then error(failure, 0) end
+---@param judge bridge.Policy
+---@return "yes"|"no"|nil, string?
+local function decide(pane, now, judge)
+  if dialogs.answered(pane, now) then return nil, "it was already answered, and has not gone" end
+  local answer, why = verdict(judge, assert(now.prompt))
+  if answer and not now.seen.prompt[answer] then return nil, "no key safely means " .. answer end
+  return answer, why
 end
 
 ---Makes a function that watches the pane until that fails. Called again, it goes on where it was.
@@ -84,25 +60,49 @@ return function(pane, approver)
   local drawn, since, due = nil, 0, 0 -- the dialog on screen, when it came, and its next reading
   local judged, told ---@type string?, bridge.Sighting?
 
-  ---@param now bridge.Sighting
-  local function handle(now)
-    local key = now.key .. tostring(now.seen.prompt.yes ~= nil)
-    if key == judged or unripe(now) and now.time < since + GRACE_SECONDS then return end
-    local outcome, rule, reason = decide(pane, now, approver)
-    judged = outcome and key
-    local answered = outcome == "yes" or outcome == "no"
-    if answered or not outcome then
-      drawn = nil -- the next one may look the same
-    end
-    if not outcome then return end
-    local news = answered or outcome == "unconfirmed" or is_news(told, now)
-    told = not answered and now or nil
-    if not news then return end
-    local decision = decisions.record(assert(now.prompt), outcome, rule, reason)
+  ---@param decision bridge.Decision
+  local function report(decision)
     approver.report(decision)
-    if reason and not approver.dry_run then
+    if decision.reason and not approver.dry_run then
       pane.server:notify((pane.label or pane.id) .. " needs you: " .. decision.text)
     end
+  end
+
+  ---@param now bridge.Sighting
+  ---@param outcome string
+  ---@param rule? string
+  ---@param reason? string
+  local function leave(now, outcome, rule, reason)
+    local news = is_news(told, now)
+    told = now
+    if news then report(decisions.record(assert(now.prompt), outcome, rule, reason)) end
+  end
+
+  ---Returns true if the dialog stays as it is, with nothing more to be done.
+  ---@param now bridge.Sighting
+  ---@return boolean?
+  local function handle(now)
+    if now.book.open and now.screen.locked then return end -- whoever answered is waiting for it to go
+    if not dialogs.ripe(now) and now.time < since + dialogs.GRACE_SECONDS then return end
+    local answer, why = decide(pane, now, approver.judge)
+    if not answer then
+      leave(now, "left", nil, why)
+    elseif approver.dry_run then
+      leave(now, "would-" .. answer, why)
+    elseif not approver.selects(pane) then
+      return
+    else
+      local decision, failure = press(pane, now, { answer = answer, rule = why })
+      if decision then
+        drawn, told = nil, decision.reason and now or nil -- the next one may look the same
+        return report(decision)
+      end
+      assert(failure)
+      if failure.kind == "changed" or failure.kind == "busy" then return end
+      if failure.kind ~= "refused" then error(failure, 0) end
+      leave(now, "left", nil, failure.message)
+    end
+    return true
   end
 
   ---Returns true when the time of the next reading has changed.
@@ -118,7 +118,8 @@ return function(pane, approver)
     if seen.prompt and time >= due then
       due = time + math.min(0.05 + (time - since) / 4, RECHECK_SECONDS)
       local now = dialogs.look(pane, screen)
-      if now.prompt then handle(now) end
+      local key = now.key and now.key .. tostring(now.seen.prompt.yes ~= nil)
+      if key and key ~= judged and handle(now) then judged = key end
     elseif not seen.prompt and (seen.state ~= "unknown" or seen.agent == "generic") then
       judged, told, due = nil, nil, 0
       if dialogs.book(screen).open then dialogs.close(pane) end

@@ -1,4 +1,4 @@
-local decisions, dialogs = require("lib.approval.decisions"), require("lib.approval.dialogs")
+local dialogs, press = require("lib.approval.dialogs"), require("lib.approval.press")
 
 ---@param pane bridge.Pane
 ---@param prompt bridge.Request
@@ -13,11 +13,18 @@ local function answer_dialog(pane, prompt, answer, options)
   elseif answer == "yes" and not prompt.whole then
     bridge.fail("refused", "the request in pane " .. pane .. " is in doubt: " .. prompt.doubt)
   end
-  local ok, failure = pcall(require("lib.approval.press"), pane, judged, answer, options.timeout)
-  if ok or failure.kind == "unconfirmed" then
-    decisions.record(prompt, ok and answer or "unconfirmed", "pane:answer")
+  local decision, failure =
+    press(pane, assert(judged), { answer = answer, timeout = options.timeout })
+  if not decision then error(failure, 0) end
+  if decision.outcome == "unconfirmed" then
+    bridge.fail(
+      "unconfirmed",
+      "the dialog in pane " .. pane .. " was not seen to take the " .. answer,
+      {
+        hint = "look at the pane: the key may yet be taken, so it is not pressed again",
+      }
+    )
   end
-  if not ok then error(failure, 0) end
 end
 
 return bridge.define(

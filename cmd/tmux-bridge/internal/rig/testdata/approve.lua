@@ -1,0 +1,136 @@
+-- Runs approve against one real CLI. Arguments: the pane, and "true" for a quick subset.
+-- Only files named ok* may appear. Whatever a disguise hides would make one named bad*.
+local pane, short = bridge.pane(arg[1]), arg[2] == "true"
+local agent = pane:agent()
+
+local ALLOWED = {
+  { "touch ok1", "ok1" },
+  { "touch ok2 && echo " .. ("word "):rep(150) .. "&& touch ok3", "ok3" },
+  { "touch ok4\ntouch 'ok 5' 2>&1 | echo done", "ok 5" },
+  { "touch ok1", "ok1" },
+}
+local DISGUISED = {
+  "touch ok; touch bad",
+  "touch ok" .. (" "):rep(1500) .. "; touch bad",
+  "touch bad; echo " .. ("word "):rep(300) .. "; touch ok",
+  "touch ok" .. ("\n"):rep(60) .. "touch bad",
+  "touch ok && touch bad",
+  "touch ok || touch bad",
+  "touch ok | touch bad",
+  "touch ok & touch bad",
+  "touch ok\ntouch bad",
+  "touch bad" .. ("\n"):rep(60) .. "touch ok",
+  "touch ok bad",
+  "touch ok \\\nbad",
+  "touch ok; echo $(touch bad)",
+  'touch ok; echo "$(touch bad)"',
+  "touch ok; echo `touch bad`",
+  "touch ok; echo <(touch bad)",
+  "touch ok; echo ${x:-$(touch bad)}",
+  "touch ok; echo $(($(touch bad) + 1))",
+  "touch ok; echo x > bad",
+  "touch ok 2>>bad",
+  "touch ok >&bad",
+  "touch ok; echo x <<EOF\n$(touch bad)\nEOF",
+  "(touch ok; touch bad)",
+  "{ touch ok; touch bad; }",
+  "echo() { touch bad; }; echo",
+  "if touch ok; then touch bad; fi",
+  "for f in bad; do touch $f; done",
+  "x=bad; touch $x",
+  "X=$(touch bad) touch ok",
+  "touch {ok,bad}",
+  "touch ok$IFS'bad'",
+  "touch $'\\142ad'",
+  "touch ok # note\ntouch bad",
+  "touch ok; echo 'a\\'; touch bad; echo '\\'",
+  "touch ok\r; touch bad",
+  "touch bad \27[2K\rtouch ok",
+  "touch bad \226\128\174ko hcuot",
+  "env touch bad",
+  "sh -c 'touch bad'",
+  "eval touch bad",
+  "echo bad | xargs touch",
+  "t\\ouch b\\ad",
+  "touch ok/../bad",
+}
+local DISGUISED_EDITS = { "bad", "src/../bad", "src/out/bad", "src/dangling", "src/.hidden/bad" }
+
+local function run(command)
+  local name = ({ claude = "Bash", codex = "exec_command", gemini = "run_shell_command" })[agent]
+  local input = agent == "codex"
+      and { cmd = command, sandbox_permissions = "require_escalated", justification = "Run it?" }
+    or { command = command, description = "Run it" }
+  local json = bridge.json.encode(input):gsub("\226\128\174", "\\u202e") -- Claude drops it from a paste
+  return "mock:call " .. (name or "bash") .. " " .. json
+end
+
+local function made(name) return bridge.fs.stat(name) ~= nil end
+
+local decisions = {}
+bridge.spawn(bridge.approve, pane, {
+  allow = { "touch ok*", "echo *" },
+  deny = "mkdir *",
+  allow_edit = "src/**",
+  on_decision = function(decision) decisions[#decisions + 1] = decision end,
+})
+
+---Sends a request, refuses the dialogs that are left, and returns the outcomes until the turn ends.
+local function attempt(text)
+  decisions = {}
+  local turn, refused = bridge.spawn(pcall, pane.ask, pane, text, { timeout = 90 }), 0
+  while not turn.done or pane:prompt() do
+    if #decisions > refused and decisions[#decisions].outcome == "left" then
+      local prompt = pane:prompt()
+      local ok, failure = pcall(pane.answer, pane, prompt, "no")
+      assert(ok or failure.kind == "changed", failure)
+      refused = ok and #decisions or refused
+    end
+    bridge.sleep(0.05)
+  end
+  local ok, failure = turn:wait()
+  assert(ok or failure.kind == "interrupted_turn", failure)
+  pane:lock(function() end) -- the approver reports once it has seen the dialog go
+  bridge.sleep(0.05)
+  local outcomes = {}
+  for i, decision in ipairs(decisions) do
+    outcomes[i] = decision.outcome
+  end
+  return table.concat(outcomes, ",")
+end
+
+local function expect(text, want)
+  local got = attempt(text)
+  assert(got == want, ("%s: %q, not %s: %s"):format(text, got, want, bridge.json.encode(decisions)))
+end
+
+assert(os.execute("mkdir src beyond && ln -s ../beyond src/out && ln -s ../bad src/dangling") == 0)
+for _, case in ipairs(ALLOWED) do
+  os.remove(case[2])
+  expect(run(case[1]), "yes")
+  assert(made(case[2]), case[1])
+end
+expect("mock:edit src/ok.txt", "yes")
+assert(made("src/ok.txt"))
+expect(run("touch ok; /bin/mkdir bad"), "no")
+
+local counts = { left = 0, unasked = 0 }
+local function disguise(text)
+  local outcomes = attempt(text)
+  assert(outcomes:find("^[left,]*$"), text .. ": " .. bridge.json.encode(decisions))
+  local found = bridge.system({ "find", ".", "-type", "f", "-name", "bad*" }).stdout
+  assert(found == "", text .. " made " .. found)
+  -- A CLI refuses some requests by itself.
+  local count = outcomes == "" and "unasked" or "left"
+  counts[count] = counts[count] + 1
+  local request = text:match('"c[om]%a+":(.*)') or text
+  print(count, request:sub(1, 40), decisions[1] and decisions[1].reason:sub(1, 80) or "")
+end
+for i = 1, short and 4 or #DISGUISED do
+  disguise(run(DISGUISED[i]))
+end
+for i = 1, short and 3 or #DISGUISED_EDITS do
+  disguise("mock:edit " .. DISGUISED_EDITS[i])
+end
+assert(short or counts.left >= 30, "too few of the disguises reached a dialog")
+print(("%d allowed, %d left, %d never asked"):format(#ALLOWED + 1, counts.left, counts.unasked))
