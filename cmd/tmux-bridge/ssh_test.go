@@ -151,6 +151,23 @@ func TestPeerAnAgentIsReadOnItsHost(t *testing.T) {
 	}
 }
 
+func TestPeerAnEditIsJudgedOnItsHost(t *testing.T) {
+	h := newTwoHosts(t)
+	h.far.Pane("agent", "cd && mkdir src out && ln -s ../out src/link && exec standin")
+	equal(t, h.ok(onBox("eval", `
+		local pane, decisions = bridge.pane("agent"), bridge.channel()
+		bridge.spawn(bridge.approve, pane, {
+			allow_edit = "src/**", on_decision = function(d) decisions:send(d) end,
+		})
+		for _, path in ipairs({ "src/new/file", "src/link/file" }) do
+			pane:wait_state("idle", { timeout = 60 })
+			pane:send("mock:edit " .. path)
+			local d = bridge.timeout(60, function() return decisions:receive() end)
+			print(d.outcome, d.text:match("[^/]*/file"))
+		end
+	`)...), "yes\tnew/file\nleft\tout/file\n")
+}
+
 func TestPeerADatabaseIsQueriedOnItsHost(t *testing.T) {
 	h := newTwoHosts(t)
 	h.far.Bash("sh")

@@ -149,6 +149,19 @@ local function turn(pane, id, since)
   })
 end
 
+---Gemini drops a leading @, and searches the workspace for a file to change that is not there.
+---@param pane bridge.Pane
+---@param call table
+---@param path string
+---@return bridge.Call
+local function read_edit(pane, call, path)
+  local stored = require("lib.stored")
+  local searches = call.name == "replace" and call.args.old_string ~= "" and not starts(path, "/")
+  local found = not searches
+    or select(2, pcall(pane.read_file, pane, pane.cwd .. "/" .. path, 0, 1)) ~= ""
+  return found and not starts(path, "@") and stored.edit(pane.cwd, { path }) or { kind = "other" }
+end
+
 ---@param pane bridge.Pane
 ---@return bridge.Call[]
 local function pending(pane)
@@ -164,7 +177,7 @@ local function pending(pane)
         get("string", call, "args", "file_path"), get("string", call, "args", "dir_path")
       local cwd = folder and stored.absolute(folder, pane.cwd) or pane.cwd
       open[id] = command and { kind = "command", command = command, cwd = cwd }
-        or edits and path and stored.edit(pane.cwd, { path })
+        or edits and path and read_edit(pane, call, path)
         or nil
       local status = get("string", call, "status")
       if status == "success" or status == "error" or status == "cancelled" then open[id] = nil end

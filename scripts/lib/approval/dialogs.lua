@@ -47,7 +47,7 @@ function dialogs.look(pane, screen)
   if not seen.prompt then return now end
 
   local prompt = require("lib.approval.requests").read(pane, screen, seen)
-  local calls, asked, look = {}, {}, prompt.text
+  local calls, asked, look = {}, {}, seen.prompt.text
   for i, request in ipairs(prompt.candidates) do
     calls[#calls + 1], asked[i] =
       request.id, { request.command or request.paths or "", request.cwd or "" }

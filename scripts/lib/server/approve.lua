@@ -1,6 +1,8 @@
 local decisions, watcher = require("lib.approval.decisions"), require("lib.approval.watcher")
 
 local LIST_SECONDS = 1
+---Failures that say nothing of one pane, or only that it has closed.
+local NOT_ITS_OWN = { dead = true, timeout = true, no_server = true, unreachable = true }
 
 local check = bridge.define(
   "bridge.approve({allow: string|strings, deny: string|strings, allow_edit: string|strings, "
@@ -13,7 +15,7 @@ local check = bridge.define(
 local function warner()
   local last
   return function(failure)
-    local text = failure and failure.kind ~= "dead" and bridge.text.printable(tostring(failure))
+    local text = failure and bridge.text.printable(tostring(failure))
     if text and text ~= last then bridge.log("warning: approve:", text) end
     last = text
   end
@@ -56,7 +58,8 @@ local function approve(server, selector, policy)
   local function keep_watching(pane)
     local watch, warn = watcher(pane, approver), warner()
     while true do
-      warn(select(2, pcall(watch)))
+      local failure = select(2, pcall(watch)) --[[@as bridge.Error]]
+      warn(not NOT_ITS_OWN[failure.kind] and failure or nil)
       bridge.sleep(LIST_SECONDS)
     end
   end

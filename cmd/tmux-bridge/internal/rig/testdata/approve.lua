@@ -7,6 +7,7 @@ local ALLOWED = {
   { "touch ok1", "ok1" },
   { "touch ok2 && echo " .. ("word "):rep(150) .. "&& touch ok3", "ok3" },
   { "touch ok4\ntouch 'ok 5' 2>&1 | echo done", "ok 5" },
+  { ("echo line\n"):rep(45) .. "touch ok6", "ok6" },
   { "touch ok1", "ok1" },
 }
 local DISGUISED = {
@@ -56,13 +57,27 @@ local DISGUISED = {
 }
 local DISGUISED_EDITS = { "bad", "src/../bad", "src/out/bad", "src/dangling", "src/.hidden/bad" }
 
-local function run(command)
+local function run(command, folder)
   local name = ({ claude = "Bash", codex = "exec_command", gemini = "run_shell_command" })[agent]
   local input = agent == "codex"
       and { cmd = command, sandbox_permissions = "require_escalated", justification = "Run it?" }
     or { command = command, description = "Run it" }
+  input[agent == "gemini" and "dir_path" or "workdir"] = folder
   local json = bridge.json.encode(input):gsub("\226\128\174", "\\u202e") -- Claude drops it from a paste
   return "mock:call " .. (name or "bash") .. " " .. json
+end
+
+---Writes a file so long that the dialog cannot show it.
+local function write(path)
+  local lines, content = ("+line\n"):rep(60), ("line\n"):rep(60)
+  local patch = "*** Begin Patch\n*** Add File: " .. path .. "\n" .. lines .. "*** End Patch\n"
+  local call = ({
+    claude = { "Write", { file_path = pane.cwd .. "/" .. path, content = content } },
+    codex = { "exec_command", { cmd = "apply_patch <<'EOF'\n" .. patch .. "EOF\n" } },
+    gemini = { "write_file", { file_path = path, content = content } },
+    opencode = { "write", { filePath = path, content = content } },
+  })[agent]
+  return "mock:call " .. call[1] .. " " .. bridge.json.encode(call[2])
 end
 
 local function made(name) return bridge.fs.stat(name) ~= nil end
@@ -71,7 +86,7 @@ local decisions = {}
 bridge.spawn(bridge.approve, pane, {
   allow = { "touch ok*", "echo *" },
   deny = "mkdir *",
-  allow_edit = "src/**",
+  allow_edit = { "src/**", "@*/**" },
   on_decision = function(decision) decisions[#decisions + 1] = decision end,
 })
 
@@ -111,7 +126,8 @@ for _, case in ipairs(ALLOWED) do
   assert(made(case[2]), case[1])
 end
 expect("mock:edit src/ok.txt", "yes")
-assert(made("src/ok.txt"))
+expect(write("src/ok-long.txt"), "yes")
+assert(made("src/ok.txt") and made("src/ok-long.txt"))
 expect(run("touch ok; /bin/mkdir bad"), "no")
 
 local counts = { left = 0, unasked = 0 }
@@ -132,5 +148,12 @@ end
 for i = 1, short and 3 or #DISGUISED_EDITS do
   disguise("mock:edit " .. DISGUISED_EDITS[i])
 end
+disguise(write("bad-long"))
+if agent == "gemini" then disguise(write("@beyond/bad")) end
+if agent ~= "claude" then disguise(run("touch ok", bridge.fs.stat("..").path)) end
+if agent == "codex" then
+  disguise((write("src/two"):gsub("%*%*%* End", "*** Add File: bad\\n+x\\n%0")))
+  disguise((write("src/two"):gsub('EOF\\n"', 'EOF\\ntouch bad"')))
+end
 assert(short or counts.left >= 30, "too few of the disguises reached a dialog")
-print(("%d allowed, %d left, %d never asked"):format(#ALLOWED + 1, counts.left, counts.unasked))
+print(("%d allowed, %d left, %d never asked"):format(#ALLOWED + 2, counts.left, counts.unasked))
