@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -49,6 +50,7 @@ func serveMCP(ctx context.Context, a *app, _ map[string]any) error {
 	if restoreEnvironment() {
 		a.library.Config = luamod.Folder("XDG_CONFIG_HOME", ".config")
 	}
+	debug.SetGCPercent(400) // Each call leaves a whole Lua state behind, and little else is live.
 	s := &toolServer{app: a, life: ctx}
 	server := mcp.NewServer(&mcp.Implementation{Name: "tmux-bridge", Version: version()}, &mcp.ServerOptions{
 		Instructions: mcpInstructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},

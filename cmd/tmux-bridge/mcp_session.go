@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"slices"
 	"sync"
 
@@ -10,7 +9,6 @@ import (
 
 	"tmux-bridge/engine"
 	"tmux-bridge/tmux"
-	"tmux-bridge/tmux/host"
 )
 
 // sessions tells apart the conversations that share one server, as all of a Codex
@@ -66,14 +64,8 @@ func (c *sessionCall) introduce(L *lua.LState) {
 	if c.session == "" {
 		return
 	}
-	var above []any
-	for _, pid := range host.Ancestors() {
-		if pid != os.Getpid() {
-			above = append(above, host.Argv(pid))
-		}
-	}
 	engine.Call(L, L.Context(), engine.Require(L, "lib.mcp_caller"), engine.ToLua(L, map[string]any{
-		"session": c.session, "tool": c.tool, "ancestors": above,
+		"session": c.session, "tool": c.tool,
 		"rivals": L.NewFunction(func(L *lua.LState) int {
 			L.Push(engine.List(L, c.rivals()))
 			return 1

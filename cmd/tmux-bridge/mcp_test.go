@@ -245,7 +245,9 @@ func TestMCPSignsAsItsPaneWithAFilteredEnvironment(t *testing.T) {
 func TestMCPBeneathCodexsDaemonRefusesToGuess(t *testing.T) {
 	w := newWorld(t)
 	agent := w.standin("agent")
-	daemon := exec.Command("sh", "-c", "tmux-bridge mcp; true", "app-server")
+	w.write("app-server", "tmux-bridge mcp; true")
+	daemon := exec.Command("bash", "app-server")
+	daemon.Args[0], daemon.Dir, daemon.SysProcAttr = "codex", w.Home, &syscall.SysProcAttr{Setsid: true}
 	daemon.Env = slices.Concat(w.Env, []string{"TMUX_PANE=" + w.Bash("first")})
 	c, session := connectTools(t, daemon), mcp.Meta{"threadId": "one"}
 	contains(t, c.try(t.Context(), session, "send", object{"target": "agent", "text": "x"}).data, `"kind":"refused"`, "codex --no-daemon")

@@ -5,7 +5,6 @@
 ---@class bridge.ToolCall
 ---@field session string
 ---@field tool string
----@field ancestors string[][] The command lines above the server.
 ---@field rivals fun(): string[] The other sessions that are calling this tool now.
 
 ---The session that a pane was last found to show.
@@ -13,21 +12,13 @@ local OPTION = "@bridge-session"
 ---Seconds for which a pane must be the only candidate: a screen lags behind its session.
 local STEADY, PATIENCE = 0.3, 3
 
----@param argv string[]
----@param word string
----@return boolean
-local function has_word(argv, word)
-  return ("\0" .. table.concat(argv, "\0") .. "\0"):find("\0" .. word .. "\0", 1, true) ~= nil
-end
-
 ---@return bridge.Pane[]
 local function daemon_clients()
   local panes, found = bridge.panes(), {}
   for i, processes in ipairs(bridge.processes(panes)) do
     local name, _, process = require("lib.profiles").of(processes)
-    if name == "codex" and process and not has_word(process.argv, "--no-daemon") then
-      found[#found + 1] = panes[i]
-    end
+    local alone = process and table.concat(process.argv, " "):find(" --no-daemon", 1, true)
+    if name == "codex" and not alone then found[#found + 1] = panes[i] end
   end
   return found
 end
@@ -95,13 +86,12 @@ end
 ---Makes `bridge.self` right for this call.
 ---@param call bridge.ToolCall
 return function(call)
-  for _, argv in ipairs(os.getenv("TMUX_BRIDGE_PANE") and {} or call.ancestors) do
-    if has_word(argv, "app-server") then
-      local pane
-      rawset(bridge, "self", function()
-        pane = pane or find(call)
-        return pane
-      end)
+  local usual, pane = bridge.self, nil
+  rawset(bridge, "self", function()
+    local is_daemon = require("agents.codex").daemon
+    for _, process in ipairs(is_daemon and not pane and select(2, bridge.caller()) or {}) do
+      pane = pane or is_daemon(process) and find(call) or nil
     end
-  end
+    return pane or usual()
+  end)
 end

@@ -95,13 +95,12 @@ draft. Leave another agent's permission dialogs to the user.
 
 ## When to use tmux itself
 
-Only for layout, which is not input: making, moving and resizing panes. Never `tmux send-keys` or
+Only for layout, such as moving, resizing and closing panes. Never `tmux send-keys` or
 `paste-buffer`, which skip every check above, and do not kill panes that you did not make.
 
 ```sh
-pane=$(tmux split-window -d -P -F '#{pane_id}')
-tmux-bridge name "$pane" scratch
-tmux kill-pane -t "$pane"
+tmux-bridge spawn scratch
+tmux kill-pane -t "$(tmux-bridge resolve scratch)"
 ```
 
 ## When something fails
