@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -52,10 +53,11 @@ func (r *Rig) callSend(agent, pane, text string) {
 // allow answers the agent's question about a tool with its first choice, which is "once".
 func (r *Rig) allow(pane string) {
 	r.t.Helper()
-	r.WaitText(pane, "1. ")
+	choice := regexp.MustCompile(`1\. (Allow|Yes)`)
+	r.Wait(pane, "the question", func() bool { return choice.MatchString(r.Screen(pane)) })
 	r.Wait(pane, "the question to go", func() bool { // Claude ignores the first moment's keys.
 		r.Tmux("send-keys", "-t", pane, "Enter")
-		return !strings.Contains(r.Screen(pane), "1. ")
+		return !choice.MatchString(r.Screen(pane))
 	})
 }
 
