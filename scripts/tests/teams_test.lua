@@ -141,6 +141,7 @@ test("Codex is told to do without its daemon, and nothing else is changed", func
     ["cd 'a; codex' && X=1 codex 'b c'"] = "cd 'a; codex' && X=1 codex + 'b c'",
     ["npx -y @openai/codex@latest"] = "npx -y @openai/codex@latest +",
     ["codex --no-daemon"] = "codex +",
+    ["npx --prefix d -p @openai/codex codex"] = "npx --prefix d -p @openai/codex codex +",
     ["make codex"] = "make codex",
     ["claude --add-dir codex"] = "claude --add-dir codex",
   }) do
@@ -151,6 +152,12 @@ test("Codex is told to do without its daemon, and nothing else is changed", func
     { "env", "A=b", "codex", "--no-daemon", "hi" }
   )
   test.equal(prepare("npx @google/gemini-cli").agent, "gemini")
+end)
+
+test("a Codex that a script starts without its flag gets a warning", function()
+  local wrapper = script("wrapper", "exec bash -c 'exec -a codex sleep 60'")
+  local result = test.run("spawn", "a", "--timeout", "2", "--", wrapper)
+  test.match(result.stderr, "should be started with --no-daemon")
 end)
 
 test("a team is checked whole before anything is made", function()

@@ -3,6 +3,8 @@ local profiles = require("lib.profiles")
 
 ---Words that run the program which follows them.
 local WRAPPERS = " exec env nice nohup time caffeinate node bun bunx npx npm pnpm pnpx yarn dlx x "
+---Their flags that take a value.
+local TAKES_VALUE = " -p --package --prefix --registry --cache -u -C "
 
 local command = {}
 
@@ -31,7 +33,8 @@ end
 local function find_agent(words)
   local expecting, wrapped = true, false
   for i, word in ipairs(words) do
-    if expecting or word.first then
+    local is_value = wrapped and TAKES_VALUE:find(" " .. words[i - 1].text .. " ", 1, true)
+    if word.first or expecting and not is_value then
       local program = word.text:match("[^/]*$")
       if wrapped then -- It may be a package: @google/gemini-cli@latest
         program = bridge.re.gsub(program, "(?:-code|-cli|-ai)?(?:@.*)?$", "")
@@ -43,6 +46,17 @@ local function find_agent(words)
         wraps or bridge.re.match(word.text, [[^[-\d]|=]]) ~= nil, wrapped or wraps
     end
   end
+end
+
+---@param profile bridge.Profile?
+---@param argv string[]
+---@return string[]
+local function missing_flags(profile, argv)
+  local given, missing = "\0" .. table.concat(argv, "\0") .. "\0", {}
+  for _, flag in ipairs(profile and profile.flags or {}) do
+    missing[#missing + 1] = not given:find("\0" .. flag .. "\0", 1, true) and flag or nil
+  end
+  return missing
 end
 
 ---@class bridge.Program
@@ -65,13 +79,11 @@ function command.prepare(given)
   end
   if not words[1] or words[1].text == "" then bridge.fail("invalid", "the command is empty") end
   local at, agent, profile = find_agent(words)
-  local present, missing = {}, {}
-  for _, word in ipairs(words) do
-    present[word.text] = true
+  local texts = {}
+  for i, word in ipairs(words) do
+    texts[i] = word.text
   end
-  for _, flag in ipairs(profile and profile.flags or {}) do
-    missing[#missing + 1] = not present[flag] and flag or nil
-  end
+  local missing = missing_flags(profile, texts)
   for i = #missing, 1, -1 do
     if line then
       local stop = words[at].stop --[[@as integer]]
@@ -85,6 +97,14 @@ function command.prepare(given)
   end
   local name = line and (line .. " "):match("^%s*([%w/_.+-]+)%s") or not line and argv[1] or nil
   return { argv = argv, agent = agent, name = name }
+end
+
+---The flags of its profile that a running agent lacks, as when a script has started it.
+---@param pane bridge.Pane
+---@return string[]
+function command.lacking(pane)
+  local _, profile, process = pane:agent()
+  return missing_flags(profile, process and process.argv or {})
 end
 
 return command

@@ -72,6 +72,9 @@ local function settle(member, result, timeout)
     error(err, 0)
   end
   seats.release(pane)
+  for _, flag in ipairs(require("lib.team.command").lacking(pane)) do
+    bridge.log("warning: the agent in " .. pane .. " should be started with " .. flag)
+  end
   local clear = ok and not dialog
   if member.prompt and (clear or profiles.is_agent((pane:agent()))) then
     result.prompt = require("lib.team.first_prompt")(pane, member.prompt, id)

@@ -61,6 +61,9 @@ func TestSpawnGivesTheFirstPromptOnce(t *testing.T) {
 			r := teamRig(t)
 			wantText(t, r.Run("spawn", "a", "--prompt", "first words", "--", agent), "ready", "prompt delivered")
 			wantText(t, r.Run("ask", "a", "mock:say second"), "second")
+			if agent == "codex" {
+				wantText(t, r.Run("eval", `bridge.json.encode(bridge.pane("a"):processes())`), "--no-daemon")
+			}
 			if n := r.timesHeard("first words"); n != 1 {
 				t.Errorf("the prompt arrived %d times", n)
 			}
