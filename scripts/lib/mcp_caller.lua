@@ -83,15 +83,21 @@ local function find(call)
   )
 end
 
+---@return boolean
+local function beneath_daemon()
+  local is_daemon = require("agents.codex").daemon
+  for _, process in ipairs((select(2, bridge.caller()))) do
+    if is_daemon and is_daemon(process) then return true end
+  end
+  return false
+end
+
 ---Makes `bridge.self` right for this call.
 ---@param call bridge.ToolCall
 return function(call)
   local usual, pane = bridge.self, nil
   rawset(bridge, "self", function()
-    local is_daemon = require("agents.codex").daemon
-    for _, process in ipairs(is_daemon and not pane and select(2, bridge.caller()) or {}) do
-      pane = pane or is_daemon(process) and find(call) or nil
-    end
+    if not pane and beneath_daemon() then pane = find(call) end
     return pane or usual()
   end)
 end
