@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [oracle, peers, agents, soak]
+  build-tags: [oracle, peers, agents, soak, bench]
 linters:
   default: standard
   enable: [nolintlint, unconvert]

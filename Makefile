@@ -3,7 +3,7 @@ BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERS
 # The race detector needs a C compiler; the program does not.
 RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build tmux demo test test-peers lint
+.PHONY: build tmux demo test test-peers test-agents soak bench fuzz lint
 
 build:
 	$(BUILD) -o bin/ ./cmd/tmux-bridge ./cmd/standin
@@ -20,6 +20,28 @@ test: tmux
 # Also needs lua5.1, zsh, fish and sshd.
 test-peers: tmux
 	go test -tags oracle,peers -timeout 30m -run 'Oracle|Peer' ./...
+
+# Installs the pinned agent CLIs, and runs them against a mock model. Needs Linux, root, Node and Python.
+AGENTS ?= .cache/agents
+test-agents: tmux
+	sh .ci/need-agents $(AGENTS)
+	RIG_BIN=$(abspath $(AGENTS))/node_modules/.bin go test -tags agents -timeout 3h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/rig
+
+# Runs on the tmux that is first on PATH, or on that of each folder in TMUX_DIRS.
+soak: tmux
+	for dir in $(or $(TMUX_DIRS),/nonexistent); do \
+	  PATH=$$dir:$$PATH go test -tags soak -timeout 1h -count 1 -v $(TESTFLAGS) -run Soak ./cmd/tmux-bridge || exit; \
+	done
+
+# Needs Linux and Debian's python3-libtmux.
+bench: build tmux
+	go test -tags bench -timeout 1h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/bench
+
+FUZZTIME ?= 30s
+fuzz: tmux
+	git grep '^func Fuzz' -- '*_test.go' | sed -E 's|/[^/]*:func (Fuzz[A-Za-z]*).*| \1|' | while read -r package target; do \
+	  go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$package || exit; \
+	done
 
 lint:
 	golangci-lint run

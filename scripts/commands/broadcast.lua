@@ -36,7 +36,7 @@ return {
     local lines = {}
     for i, r in ipairs(rows) do
       local name = r.label or r.pane
-      lines[i] = o.ask and "## " .. name .. "\n" .. (r.answer or "failed: " .. r.reason)
+      lines[i] = o.ask and "## " .. name .. "\n" .. (r.answer or ("failed: " .. r.reason))
         or { name, r.outcome, r.reason }
     end
     return o.ask and bridge.text.printable(table.concat(lines, "\n\n")) or bridge.text.table(lines)

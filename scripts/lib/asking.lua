@@ -13,10 +13,10 @@ local function refuse_circle(asker, pane)
       })
     end
     visited[at] = true
-    local id, time = (at:screen({ options = { OPTION } }).options[OPTION] or ""):match(
-      "(%S+) (%d+)"
-    )
-    at = id and bridge.now() - time < FRESH_SECONDS and pane.server:panes(id, { lenient = true })[1]
+    local awaited = at:screen({ options = { OPTION } }).options[OPTION] or ""
+    local id, time = awaited:match("(%S+) (%d+)")
+    if not id or bridge.now() - time > FRESH_SECONDS then return end
+    at = pane.server:panes(id, { lenient = true })[1]
   end
 end
 

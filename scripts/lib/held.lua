@@ -58,31 +58,24 @@ end
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 function held.store(pane, message)
-  local stored, folder =
-    message, --[[@as bridge.Held]]
-    folder_of(pane)
-  stored.v, stored.from_socket = 1, message.from and socket_of(bridge.server)
-  stored.to = {
+  local record = { v = 1 } ---@type table<string, any>
+  for key, value in pairs(message) do
+    record[key] = value
+  end
+  record.body = message.body:sub(1, #message.body - #message.text)
+  record.from_socket = message.from and socket_of(bridge.server)
+  record.to = {
     pane = pane.id,
     label = pane.label,
     server_pid = pane.server_pid,
     socket = socket_of(pane.server),
     ssh = pane.server.address.ssh,
   }
+  local folder = folder_of(pane)
   -- The clock may have been set back since the last one.
-  local paths = held.files(folder)
-  local last = tonumber(paths[1] and paths[#paths]:match("/(%d+)[^/]*$")) or 0
-  local path = ("%s/%016.0f-%s.json"):format(
-    folder,
-    math.max(bridge.now() * 1e6, last + 1),
-    message.id
-  )
-  local record = {}
-  for key, value in pairs(stored) do
-    record[key] = value
-  end
-  record.body = message.body:sub(1, #message.body - #message.text)
-  fs.write(path, bridge.json.encode(record))
+  local last = tonumber((table.remove(held.files(folder)) or ""):match("/(%d+)[^/]*$")) or 0
+  local order = math.max(bridge.now() * 1e6, last + 1)
+  fs.write(("%s/%016.0f-%s.json"):format(folder, order, message.id), bridge.json.encode(record))
   -- It is stored. If no courier can start now, the next command starts one.
   pcall(held.attend, folder)
 end

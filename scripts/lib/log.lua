@@ -8,7 +8,7 @@ function log.path() return bridge.fs.state .. "/log.jsonl" end
 
 ---@param entry table<string, any>
 local function write(entry)
-  local line = { v = 1, time = bridge.now() }
+  local line = { v = 1, time = bridge.now() } ---@type table<string, any>
   for key, value in pairs(entry) do
     if type(value) == "userdata" then
       line[key], line[key .. "_label"] = value.id, value.label

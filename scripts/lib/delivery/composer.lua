@@ -44,18 +44,18 @@ end
 ---@return boolean
 function composer.holds(shown, trace, placeholder, head)
   if not shown or not shown:find("%S") then return false end
-  local marked, collapsed = shown:gsub("%s+", " "), 0
+  local marked, collapsed = shown:gsub("%s+", ""), 0
   if placeholder then
-    marked, collapsed = marked:gsub(placeholder, "\1")
+    marked, collapsed = marked:gsub(placeholder:gsub(" ", ""), "\1") -- A wrap may fall anywhere in it.
   end
   local seen, scrolled = ink(shown), shown:find("\n", 1, true) ~= nil
   if not trace.wide and marked:find("[\128-\255]") then return false end
   if ends(seen, trace) and (scrolled or #seen == trace.size) then return true end
-  if collapsed == 0 then return false end
-  local before, after = ink(marked:match("^[^\1]*")), ink(marked:match("[^\1]*$"))
-  local begun = starts(before, trace) and #before >= #ink(head)
-  if head ~= "" and collapsed > 1 and seen:find(ink(head), 2, true) then return false end -- pasted twice
-  return ends(after, trace) and (begun or scrolled and #after >= 40)
+  -- The text is one paste, so a second collapsed one is someone else's.
+  if collapsed ~= 1 then return false end
+  local before, after = marked:match("^(.*)\1(.*)$")
+  before, after = ink(before), ink(after)
+  return ends(after, trace) and starts(before, trace) and #before >= #ink(head)
 end
 
 ---Whether any of the message is there, perhaps with other text.

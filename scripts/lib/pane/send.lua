@@ -10,7 +10,7 @@ local REDRAW_SECONDS = 0.5
 ---@return string? obstacle
 local function deliver(pane, message, options)
   local function ahead() return held.waiting(pane)[1] ~= nil end
-  local outcome, obstacle = nil, "earlier messages are held"
+  local outcome, obstacle = nil, "earlier messages are held" ---@type string?, string?
   if not ahead() then
     outcome, obstacle = attempt.make(pane, message)
   end
