@@ -160,17 +160,32 @@ func (t *Tap) Read(ctx context.Context, marker string) (text string, found bool,
 		select {
 		case chunk, open := <-t.chunks:
 			if t.ended = !open; t.ended {
-				return string(t.unread), false, nil
+				return string(t.unread), false, t.checkLink(ctx)
 			}
 			t.unread = append(t.unread, chunk...)
 		case notice, open := <-notices:
 			t.left = notice == "left" || !open
 		case <-settled:
-			return string(t.unread), false, nil
+			return string(t.unread), false, t.checkLink(ctx)
 		case <-ctx.Done():
 			return string(t.unread), false, context.Cause(ctx)
 		}
 	}
+}
+
+// checkLink tells output that has ended from a link that has.
+func (t *Tap) checkLink(ctx context.Context) error {
+	name := t.server.Host.Name()
+	if name == "" {
+		return nil
+	}
+	_, _ = io.WriteString(t.stdin, "echo alive >&2\n")
+	_, err := t.await(ctx, "alive")
+	if IsKind(err, Failed) {
+		return fail(Unreachable, "lost the link to %s, and with it the output of pane %s", name, t.pane).
+			hint("read the pane before you run the command again")
+	}
+	return err
 }
 
 // Close gives the pipe back and removes the folder.

@@ -27,6 +27,20 @@ func TestPeerExecOnAnotherHost(t *testing.T) {
 		end, { limit = 12 })))`)...), "123456789101112\n")
 }
 
+func TestPeerADroppedLinkEndsAnExec(t *testing.T) {
+	h := newTwoHosts(t)
+	pane := h.far.Bash("sh")
+	r := h.start(onBox("exec", "sh", "echo ^C-$((6*7)); read -r; echo end-$((6*7))")...)
+	h.far.Await(pane, "C-42")
+	tmuxtest.Eventually(t, "the command to be under way", func() bool { return h.far.Tmux("show-options", "-pqv", "-t", pane, "@bridge-lock") == "" })
+	h.box.Drop()
+	got := r.result()
+	equal(t, got.code, 1)
+	contains(t, got.stderr, "lost the link to box")
+	h.far.Tmux("send-keys", "-t", pane, "Enter")
+	h.far.Await(pane, "end-42")
+}
+
 func TestPeerSendAndAskOnAnotherHost(t *testing.T) {
 	h := newTwoHosts(t)
 	record := h.far.Home + "/record"
