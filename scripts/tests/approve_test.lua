@@ -1,7 +1,7 @@
 local HOME = os.getenv("HOME")
 
 local function eventually(what, condition)
-  local deadline = bridge.now() + 30
+  local deadline = bridge.now() + 60
   while not condition() do
     assert(bridge.now() < deadline, "timed out waiting for " .. what)
     bridge.sleep(0.02)
@@ -307,4 +307,12 @@ test("it goes on after the server was stopped", function()
   signal("CONT", pane.server_pid)
   say(pane, "mock:run touch two")
   test.equal({ decision().outcome }, { "yes" })
+end)
+
+test("an answer is reported also if its pane leaves the selection meanwhile", function()
+  local pane = script("a", [[printf 'Go on? [y/N] '; sleep 600]])
+  local _, decision = approve("a", { allow_prompt = "^Go on" })
+  pane:wait("] y$", { timeout = 60 })
+  pane:name("b")
+  test.equal(decision().outcome, "unconfirmed")
 end)

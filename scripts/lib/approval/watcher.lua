@@ -9,6 +9,7 @@ local RECHECK_SECONDS = 15
 ---@field judge bridge.Policy
 ---@field report fun(decision: bridge.Decision)
 ---@field selects fun(pane: bridge.Pane): boolean
+---@field answering table<bridge.Pane, true?> Cancelling these would lose the report of an answer.
 ---@field dry_run? boolean
 
 ---An answer holds only if every call that the dialog could be about gets it.
@@ -92,6 +93,7 @@ return function(pane, approver)
     elseif not approver.selects(pane) then
       return
     else
+      approver.answering[pane] = true
       local decision, failure = press(pane, now, { answer = answer, rule = why })
       if decision then
         drawn, told = nil, decision.reason and now or nil -- the next one may look the same
@@ -120,6 +122,7 @@ return function(pane, approver)
       local now = dialogs.look(pane, screen)
       local key = now.key and now.key .. tostring(now.seen.prompt.yes ~= nil)
       if key and key ~= judged and handle(now) then judged = key end
+      approver.answering[pane] = nil
     elseif not seen.prompt and (seen.state ~= "unknown" or seen.agent == "generic") then
       judged, told, due = nil, nil, 0
       if dialogs.book(screen).open then dialogs.close(pane) end

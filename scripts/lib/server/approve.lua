@@ -50,6 +50,7 @@ local function approve(server, selector, policy)
   ---@type bridge.Approver
   local approver = {
     judge = judge,
+    answering = {},
     dry_run = o.dry_run,
     report = o.on_decision or function(decision) bridge.log(decisions.line(decision)) end,
     selects = function(pane) return list()[pane] end,
@@ -59,6 +60,7 @@ local function approve(server, selector, policy)
     local watch, warn = watcher(pane, approver), warner()
     while true do
       local failure = select(2, pcall(watch)) --[[@as bridge.Error]]
+      approver.answering[pane] = nil
       warn(not NOT_ITS_OWN[failure.kind] and failure or nil)
       bridge.sleep(LIST_SECONDS)
     end
@@ -77,7 +79,7 @@ local function approve(server, selector, policy)
       selected = ok and found or selected
       local kept = {}
       for pane, task in pairs(tasks) do
-        kept[pane] = selected[pane] and task or task:cancel()
+        kept[pane] = (selected[pane] or approver.answering[pane]) and task or task:cancel()
       end
       tasks = kept
     end
