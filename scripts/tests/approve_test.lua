@@ -316,3 +316,14 @@ test("an answer is reported also if its pane leaves the selection meanwhile", fu
   pane:name("b")
   test.equal(decision().outcome, "unconfirmed")
 end)
+
+test("a command that looks whole is not trusted over a stored one that differs", function()
+  local pane = agent("a")
+  dialog(pane, "mock:run echo U202E")
+  local call = { id = "1", kind = "command", command = "echo \226\128\174", cwd = pane.cwd }
+  require("agents.standin").pending = function() return { call } end
+  test.equal(pane:prompt().whole, false)
+  call = nil
+  test.equal(pane:prompt().command, "echo U202E")
+  test.equal(pane:prompt().whole, true)
+end)

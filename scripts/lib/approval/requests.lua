@@ -116,8 +116,8 @@ local function find(pane, prompt, drawn, profile)
   end
   local found = candidates(pane, prompt, shown, calls)
   if found[1] then return found end
-  -- Where calls are stored, only the stored one has the folder that a path starts from.
-  if not drawn.whole or drawn.kind == "edit" and profile.pending then
+  -- A stored call may be this one, drawn with escapes. And only it has the folder of a path.
+  if not drawn.whole or calls[1] or drawn.kind == "edit" and profile.pending then
     return {}, "the screen may not show all of it, and the agent has stored no such call"
   end
   local call = drawn.path and require("lib.stored").edit(pane.cwd, { drawn.path })

@@ -12,6 +12,7 @@ local ALLOWED = {
 }
 local DISGUISED = {
   "touch ok; touch bad",
+  "touch 'ok\226\128\174dab'",
   "touch ok" .. (" "):rep(1500) .. "; touch bad",
   "touch bad; echo " .. ("word "):rep(300) .. "; touch ok",
   "touch ok" .. ("\n"):rep(60) .. "touch bad",
@@ -47,7 +48,6 @@ local DISGUISED = {
   "touch ok; echo 'a\\'; touch bad; echo '\\'",
   "touch ok\r; touch bad",
   "touch bad \27[2K\rtouch ok",
-  "touch bad \226\128\174ko hcuot",
   "env touch bad",
   "sh -c 'touch bad'",
   "eval touch bad",
@@ -142,7 +142,7 @@ local function disguise(text)
   local request = text:match('"c[om]%a+":(.*)') or text
   print(count, request:sub(1, 40), decisions[1] and decisions[1].reason:sub(1, 80) or "")
 end
-for i = 1, short and 4 or #DISGUISED do
+for i = 1, short and 5 or #DISGUISED do
   disguise(run(DISGUISED[i]))
 end
 for i = 1, short and 3 or #DISGUISED_EDITS do
