@@ -1,8 +1,8 @@
 test("a server is restarted after each crash, then given up", function()
   local pane = test.shell("server")
   pane:exec([[cd; cat >server <<'END'
-echo started >>starts
-sleep 0.2; echo "FATAL: crash $(grep -c . starts)"; seq 100; sleep 1000
+trap "exit 1" INT; echo started >>starts
+sleep 0.2; echo "FATAL: crash $(grep -c . starts)"; seq 100; while :; do sleep 0.1; done
 END]])
 
   local result = test.run("run", test.folder .. "/restart_on_crash.lua", "server", "sh server")

@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"io/fs"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -63,6 +64,10 @@ func init() {
 			Hint: lua.LVAsString(c.option("hint")), Detail: lua.LVAsString(c.option("detail")),
 		})
 		return 0
+	})
+	bridgeAPI.define("is(err: any?, ...kinds: string)", func(c *call) int {
+		failure, ok := c.args[0].(*lua.LTable)
+		return c.push(ok && slices.Contains(c.args[1:], failure.RawGetString("kind")))
 	})
 	bridgeAPI.define("scripts(folder: string)", func(c *call) int {
 		own := map[string]any{}

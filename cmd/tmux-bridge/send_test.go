@@ -112,6 +112,8 @@ func TestSendDeliversOnceAndWhole(t *testing.T) {
 	a.await("idle")
 	w.ok("send", "--raw", "a", "no header")
 	equal(t, a.submitted()[len(texts)], "no header")
+	a.await("idle")
+	equal(t, w.ok("send", "--raw", "a", "/exit"), "delivered\n")
 }
 
 func TestSendQueuesBehindWork(t *testing.T) {

@@ -148,7 +148,9 @@ func TestSoak(t *testing.T) {
 				case r.code < 0:
 					notes[n] = note{pane, "killed", ""}
 				default:
-					notes[n] = note{pane, "failed", ""}
+					if notes[n] = (note{pane, "refused", ""}); strings.Contains(r.stderr, "may or may not") {
+						notes[n].outcome = "in doubt"
+					}
 					if !strings.Contains(r.stderr, "error: ") || strings.Contains(r.stderr, "bundled:") {
 						t.Errorf("message %d: exit %d: %s", n, r.code, r.stderr)
 					}
@@ -226,8 +228,8 @@ func (s *soak) balance(notes []note) {
 			outcome += " then told"
 		}
 		tally[fmt.Sprintf("%s, arrived %d", outcome, arrivals[n])]++
-		promised := outcome != "failed" && outcome != "killed" && outcome != "held then told"
-		if arrivals[n] > 1 || promised && arrivals[n] == 0 {
+		promised := outcome == "delivered" || outcome == "queued" || outcome == "held"
+		if arrivals[n] > 1 || promised && arrivals[n] == 0 || outcome == "refused" && arrivals[n] > 0 {
 			s.t.Errorf("message %d (%s) was %s and arrived %d times", n, note.id, outcome, arrivals[n])
 		}
 	}
@@ -251,6 +253,7 @@ func TestSoakOfOneWorkflow(t *testing.T) {
 			print(bridge.system({ "sh", "-c", "ls /proc/$PPID/fd | wc -l" }).stdout + 0, math.floor(memory))
 		end
 		local rounds, a, b = tonumber(...), bridge.pane("a"), bridge.pane("b")
+		pcall(a.wait, a, "never", { timeout = 1 })
 		for i = 1, rounds do
 			bridge.all({ function() return bridge.pane("a"):read() end, function() return a:state() end })
 			b:read()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +46,20 @@ func TestSyntaxErrors(t *testing.T) {
 		if !ok || bad.Error() != want || !strings.HasPrefix(want, bad.Stack[0].prefix()) {
 			t.Errorf("%.30q: got %v, want %s", source, err, want)
 		}
+	}
+}
+
+func TestTooManyConstantsAreRefused(t *testing.T) {
+	var same, different strings.Builder
+	for i := range 100_000 {
+		same.WriteString("f('x')\n")
+		different.WriteString("f('" + strconv.Itoa(i) + "')\n")
+	}
+	if _, err := Compile([]byte(same.String()), "t"); err != nil {
+		t.Error(err)
+	}
+	if _, err := Compile([]byte(different.String()), "t"); err == nil || !strings.Contains(err.Error(), "different constants") {
+		t.Error(err)
 	}
 }
 

@@ -13,9 +13,10 @@ import (
 // adds have names in brackets, which no script can spell.
 type repairer struct {
 	source        string
-	locals        []local // those in scope, outermost first
-	functionStart int     // where the current function's locals begin
-	loop          *loop   // the innermost loop of the current function
+	locals        []local   // those in scope, outermost first
+	functionStart int       // where the current function's locals begin
+	loop          *loop     // the innermost loop of the current function
+	constants     constants // of the current function
 	depth         int
 	operands      []string // see tag
 	helperPrefix  string   // see helper
@@ -128,12 +129,12 @@ func (r *repairer) statement(stmt ast.Stmt) ast.Stmt {
 }
 
 func (r *repairer) function(f *ast.FunctionExpr, implicit ...string) {
-	start, loop := r.functionStart, r.loop
-	r.functionStart, r.loop = len(r.locals), nil
+	start, loop, outer := r.functionStart, r.loop, r.constants
+	r.functionStart, r.loop, r.constants = len(r.locals), nil, constants{}
 	r.declare(implicit...)
 	r.declare(f.ParList.Names...)
 	r.statements(f.Stmts)
-	r.locals, r.functionStart, r.loop = r.locals[:r.functionStart], start, loop
+	r.locals, r.functionStart, r.loop, r.constants = r.locals[:r.functionStart], start, loop, outer
 }
 
 func (r *repairer) exprs(list []ast.Expr) {
@@ -149,10 +150,15 @@ func (r *repairer) expr(expr ast.Expr) ast.Expr {
 	defer func() { r.depth-- }()
 	switch e := expr.(type) {
 	case *ast.IdentExpr:
-		if slot := r.resolve(e.Value); 0 <= slot && slot < r.functionStart && r.locals[slot].loop != nil {
+		if slot := r.resolve(e.Value); slot < 0 {
+			r.constant(e, e.Value)
+		} else if slot < r.functionStart && r.locals[slot].loop != nil {
 			r.locals[slot].loop.captures = true
 		}
+	case *ast.StringExpr:
+		r.constant(e, e.Value)
 	case *ast.NumberExpr:
+		r.constant(e, e.Value)
 		r.number(e)
 	case *ast.AttrGetExpr:
 		r.tag(e, r.name(e.Object))
@@ -163,6 +169,7 @@ func (r *repairer) expr(expr ast.Expr) ast.Expr {
 			e.Func = r.expr(e.Func)
 		} else {
 			r.tag(e, "method '"+e.Method+"'\n"+r.name(e.Receiver))
+			r.constant(e, e.Method)
 			e.Receiver = r.expr(e.Receiver)
 		}
 		r.exprs(e.Args)

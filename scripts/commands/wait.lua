@@ -5,19 +5,16 @@ local STATES = { "idle", "draft", "working", "asking", "starting", "shell", "dea
 ---@return integer?
 local function wait_exit(pane, timeout)
   local options = { timeout = timeout, what = "the program to exit" }
-  local ok, last = pcall(
-    pane.watch,
-    pane,
-    function(screen) return screen.dead and screen end,
-    options
-  )
-  if ok and not last.exit_code then
-    bridge.sleep(0.1) -- tmux sees the terminal close before it has the exit code.
-    ok, last = pcall(pane.screen, pane)
-  end
-  if ok then return last.exit_code end
+  local ok, code = pcall(function()
+    local last = pane:watch(function(screen) return screen.dead and screen end, options)
+    if last.exit_code then return last.exit_code end
+    -- tmux sees the terminal close first, and may miss the exit until another child of its own ends.
+    pane.server:tmux("run-shell", "sleep 0.05")
+    return pane:screen().exit_code
+  end)
+  if ok then return code end
   -- A pane that closes has exited. One whose server is gone has not been seen to.
-  if last.kind ~= "dead" or not pcall(pane.server.info, pane.server) then error(last, 0) end
+  if not bridge.is(code, "dead") or not pcall(pane.server.info, pane.server) then error(code, 0) end
 end
 
 ---@type bridge.Command

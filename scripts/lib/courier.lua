@@ -54,9 +54,7 @@ end
 ---@param queue string
 local function deliver(path, queue)
   local readable, message = pcall(held.load, path)
-  if
-    not readable and (message --[[@as bridge.Error]]).kind == "invalid"
-  then
+  if not readable and bridge.is(message, "invalid") then
     return fs.rename(path, fs.state .. "/undelivered/" .. path:match("[^/]*$"))
   end
   if not readable then error(message, 0) end
@@ -68,9 +66,8 @@ local function deliver(path, queue)
       local pane = find(message)
       messages.log(pane, message, await(pane, message, {}))
     end)
-    local kind = not ok and (err --[[@as bridge.Error]]).kind
-    if kind == "unreachable" and pause > 10 then error(err, 0) end
-    if kind ~= "timeout" and kind ~= "unreachable" then
+    if bridge.is(err, "unreachable") and pause > 10 then error(err, 0) end
+    if not bridge.is(err, "timeout", "unreachable") then
       if not ok then give_up(message, err) end
       if not fs.remove(path) and fs.stat(path) then
         bridge.fail("system", "cannot remove " .. path)

@@ -63,7 +63,7 @@ function held.store(pane, message)
     record[key] = value
   end
   record.body = message.body:sub(1, #message.body - #message.text)
-  record.from_socket = message.from and socket_of(bridge.server)
+  record.pasted, record.from_socket = nil, message.from and socket_of(bridge.server)
   record.to = {
     pane = pane.id,
     label = pane.label,

@@ -106,6 +106,12 @@ function channel:close() end
 ---@return any # It never does.
 function bridge.fail(kind, message, options) end
 
+---Whether what `pcall` caught is an error of one of these kinds.
+---@param err? any
+---@param ... string
+---@return boolean
+function bridge.is(err, ...) end
+
 ---Has `fn` run when the workflow ends, also by an error, `os.exit`, Ctrl-C or SIGTERM. The last one
 ---deferred runs first, and each has 10 seconds.
 ---@param fn function

@@ -71,6 +71,7 @@ local function paste(pane, screen, book, message, profile)
   }
   -- Pasted apart, the id stays in sight when the agent collapses a long paste.
   local pastes = split and split(head, body) or { head, body }
+  message.pasted = true
   pane:input({ pastes = pastes, after = screen, same_program = true, set = ledger.option(book) })
 end
 
@@ -86,7 +87,13 @@ local function finish(pane, book, message, just_pasted)
   local outcome, obstacle = "lost", nil ---@type string?, string?
   if open.process == message.process then
     local function look(screen) return attempt.look(pane, screen, message) end
-    outcome, obstacle = submit(pane, book, look, just_pasted)
+    local ok
+    ok, outcome, obstacle = pcall(submit, pane, book, look, just_pasted)
+    -- A command such as /exit ends the agent that takes it.
+    local ended_it = open.head == ""
+      and open.id == message.id
+      and bridge.is(outcome, "dead", "shell")
+    if not ok then return ended_it and open.pressed or error(outcome, 0) end
   end
   if not outcome then return nil, obstacle end
   ledger.close(book, open.id, outcome, message)
@@ -157,11 +164,7 @@ function attempt.make(pane, message, taken)
       pane,
       function() return locked(pane, message, taken) end
     )
-    if
-      not ok and (outcome --[[@as bridge.Error]]).kind ~= "busy"
-    then
-      error(outcome, 0)
-    end
+    if not ok and not bridge.is(outcome, "busy") then error(outcome, 0) end
     if not ok then return nil, "another sender has the pane" end
     if outcome == "lost" then
       bridge.fail(

@@ -1,4 +1,5 @@
 local attempt, ledger = require("lib.delivery.attempt"), require("lib.delivery.ledger")
+local held = require("lib.held")
 
 -- One dialog often follows another, and a person who has cleared a draft may start a new one.
 local CLEAR_SECONDS = 0.3
@@ -6,10 +7,9 @@ local CLEAR_SECONDS = 0.3
 ---@class bridge.Await
 ---@field timeout? number
 ---@field taken? fun(): boolean
----@field ahead? fun(): boolean Whether other messages come first.
 ---@field on_screen? fun(seen: bridge.Classified)
 
----Delivers a message once the way is clear.
+---Delivers a message once the way is clear, and after those that are held.
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 ---@param options bridge.Await
@@ -17,32 +17,32 @@ local CLEAR_SECONDS = 0.3
 return function(pane, message, options)
   local blocked_at = -math.huge
   ---@param screen bridge.Screen
-  local function step(screen)
+  ---@return string?
+  local function obstacle_on(screen)
     local book = ledger.read(screen)
-    local begun = ledger.outcome(book, message.id) or book.open and book.open.id == message.id
-    if not ledger.outcome(book, message.id) then
-      local seen = attempt.look(pane, screen, message)
-      if options.on_screen then options.on_screen(seen) end
-      -- An open message looks like a draft, and any sender may finish it.
-      local obstacle = attempt.obstacle(seen, message)
-      if obstacle and (seen.prompt or not book.open) then
-        if seen.prompt or (seen.composer or "") ~= "" then blocked_at = bridge.now() end
-        return nil,
-          begun and obstacle .. "; the text is pasted, and may yet be submitted" or obstacle
-      end
-      if not begun and options.ahead and options.ahead() then
-        return nil, "held messages come first"
-      end
-      local rest = blocked_at + CLEAR_SECONDS - bridge.now()
-      if rest > 0 then bridge.sleep(rest) end
-    end
-    local outcome, obstacle = attempt.make(pane, message, options.taken)
+    if ledger.outcome(book, message.id) then return end
+    local seen = attempt.look(pane, screen, message)
+    if options.on_screen then options.on_screen(seen) end
+    -- An open message looks like a draft, and any sender may finish it.
+    local obstacle = (seen.prompt or not book.open) and attempt.obstacle(seen, message)
+    if obstacle and (seen.prompt or (seen.composer or "") ~= "") then blocked_at = bridge.now() end
+    local waits_its_turn = not (message.queue or message.pasted) and held.waiting(pane)[1]
+    return obstacle or waits_its_turn and "held messages come first" or nil
+  end
+  ---@param screen bridge.Screen
+  local function step(screen)
+    local outcome, obstacle = nil, obstacle_on(screen)
+    if obstacle then return nil, obstacle end
+    local rest = blocked_at + CLEAR_SECONDS - bridge.now()
+    if rest > 0 then bridge.sleep(rest) end
+    outcome, obstacle = attempt.make(pane, message, options.taken)
     if not outcome then blocked_at = bridge.now() end
     return outcome, obstacle
   end
-  local what = "a moment to deliver the message"
-  return pane:watch(
-    step,
-    { timeout = options.timeout, what = what, every = 0.5, options = attempt.OPTIONS }
-  )
+  return pane:watch(step, {
+    timeout = options.timeout,
+    what = "a moment to deliver the message",
+    every = 0.5,
+    options = attempt.OPTIONS,
+  })
 end

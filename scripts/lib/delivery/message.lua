@@ -15,6 +15,7 @@ local message = {}
 ---@field from? string
 ---@field from_label? string
 ---@field when_idle? boolean It waits for a turn of its own.
+---@field pasted? boolean It may be in the composer, or beyond.
 ---@field queue? string Who stores it, once it is held.
 
 ---@param pane bridge.Pane
@@ -27,15 +28,21 @@ function message.receiver(pane)
   return name, (process or processes[1] or { pid = 0 }).pid, profile
 end
 
+---The calling pane. A broadcast looks it up once for all its messages.
+---@return bridge.Pane?
+function message.sender()
+  local known = bridge.context("sender")
+  return known == nil and bridge.self() or known or nil
+end
+
 ---@param pane bridge.Pane
 ---@param text string
----@param options { raw?: boolean, ask?: boolean, sender?: bridge.Pane|false }
+---@param options { raw?: boolean, ask?: boolean, sender?: false }
 ---@return bridge.Message
 function message.new(pane, text, options)
   text = bridge.text.clean(text)
   if not text:find("%S") then bridge.fail("invalid", "the message is empty") end
-  local sender = options.sender
-  if sender == nil then sender = bridge.self() end
+  local sender = options.sender ~= false and message.sender()
   local new = { id = bridge.text.id(), time = bridge.now(), head = "", body = text, text = text }
   new.from, new.from_label = sender and sender.id or nil, sender and sender.label or nil
   new.agent, new.process = message.receiver(pane)
@@ -66,6 +73,18 @@ function message.log(pane, sent, outcome, reason)
     reason = reason and tostring(reason),
     text = sent.text,
   })
+end
+
+---Logs a failure and raises it, saying so if the message may arrive all the same.
+---@param pane bridge.Pane
+---@param sent bridge.Message
+---@param err any
+function message.fail(pane, sent, err)
+  if sent.pasted and type(err) == "table" and not tostring(err):find("may or may not", 1, true) then
+    err.message = err.message .. "; the message was pasted, and may or may not be submitted"
+  end
+  message.log(pane, sent, "failed", err)
+  error(err, 0)
 end
 
 return message

@@ -1,20 +1,23 @@
 local asking, await = require("lib.asking"), require("lib.delivery.await")
-local held, messages = require("lib.held"), require("lib.delivery.message")
+local messages = require("lib.delivery.message")
 
+local TELL_SECONDS = 0.45
 local STORE_SECONDS = 8 -- for an agent at rest to store its turn
 
----Makes a function that says on stderr when a dialog has opened.
+---Makes a function that says on stderr when a dialog has stayed open, and so has no approver.
 ---@param pane bridge.Pane
 ---@return fun(seen: bridge.Classified)
 local function dialog_teller(pane)
-  local told
+  local open, tell_at
   return function(seen)
     local prompt = seen.prompt
-    local about = prompt and (prompt.command or prompt.path or prompt.kind)
-    if about and about ~= told then
+    local about = prompt and (prompt.command or prompt.path or prompt.kind):gsub("%s+", " ")
+    if about ~= open then
+      open, tell_at = about, bridge.now() + TELL_SECONDS
+    elseif about and bridge.now() >= tell_at then
       bridge.log(pane .. " is waiting for someone to answer a dialog:", about)
+      tell_at = math.huge
     end
-    told = about
   end
 end
 
@@ -80,12 +83,8 @@ local function converse(pane, message, resumed)
   local tell = dialog_teller(pane)
   local function taken() return resumed and turn() ~= nil end
   if not taken() then
-    local function ahead() return held.waiting(pane)[1] ~= nil end
-    messages.log(
-      pane,
-      message,
-      await(pane, message, { taken = taken, ahead = ahead, on_screen = tell })
-    )
+    messages.log(pane, message, await(pane, message, { taken = taken, on_screen = tell }))
+    message.pasted = nil
   end
   local ended = turn_end(pane, message, profile, turn, tell)
   if ended.status == "interrupted" then
@@ -101,9 +100,12 @@ end
 ---@param options { timeout?: number }
 ---@return string, string
 local function ask(pane, text, options)
-  local sender = bridge.context("sender")
-  if sender == nil then sender = bridge.self() or false end
-  local message = messages.new(pane, text, { ask = true, sender = sender })
+  local sender = messages.sender()
+  local message = bridge.within(
+    "sender",
+    sender or false,
+    function() return messages.new(pane, text, { ask = true }) end
+  )
   if message.agent == "generic" then
     bridge.fail(
       "refused",
@@ -117,15 +119,15 @@ local function ask(pane, text, options)
   local note = step and require("lib.steps").question(step, pane, message)
   if note and note.answer then return note.answer, message.id end
 
-  local ok, answer = pcall(asking, sender or nil, pane, function()
+  local ok, answer = pcall(asking, sender, pane, function()
     return bridge.timeout(
       options.timeout or math.huge,
       function() return converse(pane, message, note and note.resumed or false) end
     )
   end)
-  messages.log(pane, message, ok and "answered" or "failed", not ok and answer or nil)
   if note then note.settle(ok, answer) end
-  if not ok then error(answer, 0) end
+  if not ok then messages.fail(pane, message, answer) end
+  messages.log(pane, message, "answered")
   return answer, message.id
 end
 

@@ -1,7 +1,34 @@
 local attempt, messages = require("lib.delivery.attempt"), require("lib.delivery.message")
 local held = require("lib.held")
 
-local REDRAW_SECONDS = 0.5
+local REDRAW_SECONDS, WAIT_SECONDS = 0.5, 600
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param timeout number
+---@return string
+local function await(pane, message, timeout)
+  return require("lib.delivery.await")(pane, message, { timeout = timeout })
+end
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param obstacle string
+---@return string outcome
+---@return string? obstacle
+local function hold(pane, message, obstacle)
+  local seen = attempt.look(pane, pane:screen(), message)
+  -- A screen that is being redrawn is not worth holding a message for.
+  if not (seen.composer or seen.prompt or message.agent == "generic" or held.waiting(pane)[1]) then
+    local ok, result = pcall(await, pane, message, REDRAW_SECONDS)
+    if ok then return result end
+    if not bridge.is(result, "timeout") then error(result, 0) end
+  end
+  local stored, err = pcall(held.store, pane, message)
+  if stored then return "held", obstacle end
+  local why = "the message cannot be delivered now (%s), nor stored: %s"
+  return bridge.fail("system", why:format(obstacle, err))
+end
 
 ---@param pane bridge.Pane
 ---@param message bridge.Message
@@ -9,39 +36,13 @@ local REDRAW_SECONDS = 0.5
 ---@return string outcome
 ---@return string? obstacle
 local function deliver(pane, message, options)
-  local function ahead() return held.waiting(pane)[1] ~= nil end
-  local outcome, obstacle = nil, "earlier messages are held" ---@type string?, string?
-  if not ahead() then
+  local outcome, obstacle
+  if not held.waiting(pane)[1] then
     outcome, obstacle = attempt.make(pane, message)
   end
   if outcome then return outcome end
-  if not options.hold then
-    return require("lib.delivery.await")(
-      pane,
-      message,
-      { timeout = options.timeout or 600, ahead = ahead }
-    )
-  end
-  -- A screen that is being redrawn is not worth holding a message for.
-  local seen = attempt.look(pane, pane:screen(), message)
-  if seen.composer == nil and not seen.prompt and message.agent ~= "generic" and not ahead() then
-    local await = require("lib.delivery.await")
-    local ok, result = pcall(await, pane, message, { timeout = REDRAW_SECONDS, ahead = ahead })
-    if ok then return result end
-    if
-      (result --[[@as bridge.Error]]).kind ~= "timeout"
-    then
-      error(result, 0)
-    end
-  end
-  local stored, err = pcall(held.store, pane, message)
-  if not stored then
-    bridge.fail(
-      "system",
-      "the message cannot be delivered now (" .. obstacle .. "), nor stored: " .. tostring(err)
-    )
-  end
-  return "held", obstacle
+  if options.hold then return hold(pane, message, obstacle or "earlier messages are held") end
+  return await(pane, message, options.timeout or WAIT_SECONDS)
 end
 
 ---@param pane bridge.Pane
@@ -49,19 +50,12 @@ end
 ---@param options bridge.SendOptions
 ---@return bridge.Outcome, string, string?
 local function send(pane, text, options)
-  local message = messages.new(pane, text, { raw = options.raw, sender = bridge.context("sender") })
+  local message = messages.new(pane, text, { raw = options.raw })
   local ok, outcome, obstacle = pcall(deliver, pane, message, options)
-  messages.log(
-    pane,
-    message,
-    ok and outcome or "failed",
-    ok and obstacle or not ok and outcome or nil
-  )
-  if not ok then error(outcome, 0) end
+  if not ok then messages.fail(pane, message, outcome) end
+  messages.log(pane, message, outcome, obstacle)
   return outcome, message.id, obstacle
 end
 
-return bridge.define(
-  "pane:send(self: pane, text: string, {raw: boolean, hold: boolean, timeout: seconds})",
-  send
-)
+local OPTIONS = "{raw: boolean, hold: boolean, timeout: seconds}"
+return bridge.define("pane:send(self: pane, text: string, " .. OPTIONS .. ")", send)

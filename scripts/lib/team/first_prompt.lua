@@ -8,7 +8,7 @@ local held, seats = require("lib.held"), require("lib.team.seats")
 ---@param id string
 ---@return bridge.Outcome
 return function(pane, text, id)
-  local message = messages.new(pane, text, { sender = bridge.context("sender") })
+  local message = messages.new(pane, text, {})
   message.head, message.id, message.queue = message.head:gsub(message.id .. "$", id), id, "first"
   local outcome, obstacle = attempt.make(pane, message)
   pane:lock(function()
