@@ -9,8 +9,12 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// LabelOption is the pane option that holds a label.
-const LabelOption = "@name"
+const (
+	// LabelOption is the pane option that holds a label.
+	LabelOption = "@name"
+	// ownLabelOption is set to the same by `name`, on the pane alone.
+	ownLabelOption = "@bridge-label"
+)
 
 // A Pane is what tmux said of a pane at one moment.
 type Pane struct {
@@ -26,13 +30,14 @@ type Pane struct {
 	Socket               string
 
 	active, windowActive bool
+	ownLabel             string
 }
 
 var paneVariables = []string{
 	"pane_id", LabelOption, "session_name", "session_id", "window_name", "window_id",
 	"window_index", "pane_index", "pane_width", "pane_height",
 	"pane_current_command", "pane_current_path", "pane_tty", "pane_pid", "pane_dead",
-	"pid", "socket_path", "pane_active", "window_active",
+	"pid", "socket_path", "pane_active", "window_active", ownLabelOption,
 }
 
 func readPane(r record) Pane {
@@ -40,7 +45,7 @@ func readPane(r record) Pane {
 		r.text(), r.text(), r.text(), r.text(), r.text(), r.text(),
 		r.number(), r.number(), r.number(), r.number(),
 		r.text(), r.text(), r.text(), r.number(), r.flag(),
-		r.number(), r.text(), r.flag(), r.flag(),
+		r.number(), r.text(), r.flag(), r.flag(), r.text(),
 	}
 }
 
@@ -81,14 +86,15 @@ func (s *Server) rows(ctx context.Context, filter string) ([]Pane, error) {
 }
 
 // list is rows, less the labels that come from a window, a session or the
-// server. A format cannot tell those from the pane's own.
+// server. A format cannot tell those from the pane's own, so that takes a
+// second request, unless ownLabelOption vouches for the label.
 func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	panes, err := s.rows(ctx, filter)
 	var labelled []*Pane
 	var commands []Command
 	mark := token()
 	for i := range panes {
-		if p := &panes[i]; p.Label != "" {
+		if p := &panes[i]; p.Label != "" && p.Label != p.ownLabel {
 			labelled = append(labelled, p)
 			commands = append(commands,
 				Command{"show-options", "-pqv", "-t", p.ID, LabelOption}, Command{"display-message", "-p", mark})

@@ -3,6 +3,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"tmux-bridge/tmux/host"
+	"tmux-bridge/tmux/spawn"
 )
 
 // An Address says where a server is. With neither Socket nor Name it is the default one.
@@ -50,15 +52,18 @@ func New(address Address) *Server {
 	return &Server{Address: address, Patience: 5 * time.Second, wake: make(chan struct{}, 1)}
 }
 
+// flag returns what picks this server on tmux's command line.
+func (s *Server) flag() (flag, value string) {
+	if s.Socket != "" {
+		return "-S", s.Socket
+	}
+	return "-L", cmp.Or(s.Name, "default")
+}
+
 // command returns the command line of a client with these arguments.
 func (s *Server) command(args ...string) []string {
-	argv := []string{"tmux", "-u", "-L", "default"}
-	if s.Socket != "" {
-		argv[2], argv[3] = "-S", s.Socket
-	} else if s.Name != "" {
-		argv[3] = s.Name
-	}
-	return append(argv, args...)
+	flag, value := s.flag()
+	return append([]string{"tmux", "-u", flag, value}, args...)
 }
 
 func (s *Server) String() string {
@@ -73,13 +78,19 @@ func (s *Server) String() string {
 }
 
 // Prepare starts a client ahead of need, so that its start overlaps the caller's own.
-func (s *Server) Prepare() {
+// It takes over one that has been started for this server, if that is not nil.
+func (s *Server) Prepare(started *spawn.Client) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.serving && s.Host.Name() == "" {
 		s.serving = true
-		first, _ := s.startClient() // The first request meets the same error.
-		go (&dispatcher{Server: s, current: first}).serve()
+		d := &dispatcher{Server: s}
+		if started != nil {
+			d.current = newClient(started)
+		} else {
+			d.current, _ = s.startClient() // The first request meets the same error.
+		}
+		go d.serve()
 	}
 }
 
@@ -105,10 +116,18 @@ func (s *Server) do(ctx context.Context, commands ...Command) (string, error) {
 	case <-ctx.Done():
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.queue = slices.DeleteFunc(s.queue, func(queued *request) bool { return queued == r })
-		return "", context.Cause(ctx)
+		if i := slices.Index(s.queue, r); i >= 0 {
+			s.queue = slices.Delete(s.queue, i, i+1)
+			return "", context.Cause(ctx)
+		}
+		return "", inFlight{context.Cause(ctx)}
 	}
 }
+
+// inFlight is the cancellation of a request that may run all the same.
+type inFlight struct{ error }
+
+func (e inFlight) Unwrap() error { return e.error }
 
 func nudge(signal chan<- struct{}) {
 	select {

@@ -3,21 +3,25 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/headstart"
 	"tmux-bridge/engine"
 	"tmux-bridge/luamod"
 	"tmux-bridge/scripts"
 	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/spawn"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -66,9 +70,14 @@ func run(args []string) (code int) {
 	name, args, err := a.parseGlobals(args)
 	b := findBuiltin(name)
 	if err == nil && b == nil && !slices.ContainsFunc(args, isServerFlag) {
-		a.server().Prepare()
+		early := headstart.Client
+		if early != nil && a.server().Socket != headstart.Socket {
+			spawn.Close(early.Batches...)
+			early = nil
+		}
+		a.server().Prepare(early)
 	}
-	ctx := a.interruptible()
+	ctx := a.interruptible(b == nil)
 	a.showWaits()
 
 	switch {
@@ -89,22 +98,33 @@ func run(args []string) (code int) {
 
 // interruptible returns a context that the first Ctrl-C or SIGTERM cancels, so that
 // clean-up runs. The second ends the process.
-func (a *app) interruptible() context.Context {
+func (a *app) interruptible(mayBeQuick bool) context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// A closed stdout then fails the write, and clean-up runs for that too.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	go func() {
-		for received := range signals {
-			if intercept := a.interceptor.Load(); intercept != nil && (*intercept)(received) {
-				continue
-			} else if ctx.Err() != nil {
-				os.Exit(130)
-			}
-			cancel(engine.Fail("interrupted", "interrupted"))
+	listen := func() {
+		signals := make(chan os.Signal, 2)
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+		if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+			signal.Notify(signals, syscall.SIGHUP)
 		}
-	}()
+		// A closed stdout then fails the write, and clean-up runs for that too.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		go func() {
+			for received := range signals {
+				if intercept := a.interceptor.Load(); intercept != nil && (*intercept)(received) {
+					continue
+				} else if ctx.Err() != nil {
+					os.Exit(130)
+				}
+				cancel(engine.Fail("interrupted", "interrupted"))
+			}
+		}()
+	}
+	if mayBeQuick {
+		// Listening costs a tenth of a read. Until then a signal is a kill, which is safe too.
+		time.AfterFunc(5*time.Millisecond, listen)
+	} else {
+		listen()
+	}
 	return ctx
 }
 
@@ -119,7 +139,7 @@ func (a *app) newEngine(options luamod.Options) *engine.Engine {
 func (a *app) execute(ctx context.Context, options luamod.Options, main func(e *engine.Engine, L *lua.LState)) error {
 	e := a.newEngine(options)
 	err := e.Run(ctx, func(L *lua.LState) { main(e, L) })
-	if err != nil && strings.HasSuffix(err.Error(), syscall.EPIPE.Error()) {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == os.Stdout.Name() && errors.Is(failed, syscall.EPIPE) {
 		return engine.Exit(128 + int(syscall.SIGPIPE)) // Whoever read the output has had enough.
 	}
 	e.Report(err, options.Workflow)

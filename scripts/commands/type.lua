@@ -1,3 +1,5 @@
+require("lib.pane.type") -- It compiles while the tmux client starts.
+
 ---@type bridge.Command
 return {
   summary = "Type text into a pane, without Enter",

@@ -1,4 +1,6 @@
 -- The read guard: input needs a read, and never goes to a dialog that the reader has not seen.
+local log = require("lib.log")
+
 local guard = {}
 
 ---@param pane bridge.Pane
@@ -53,7 +55,7 @@ end
 ---@param screen bridge.Screen
 function guard.log(event, pane, screen)
   local reader = screen.reader or "workflow"
-  require("lib.log").record({ event = event, from = reader:gsub("^%d", "%%%0"), to = pane })
+  log.record({ event = event, from = reader:gsub("^%d", "%%%0"), to = pane })
 end
 
 return guard

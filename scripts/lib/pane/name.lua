@@ -6,11 +6,11 @@ local labels = require("lib.labels")
 local function name(pane, label)
   labels.check(pane.server, label, pane)
   local old = pane.label
-  pane:set({ ["@name"] = label })
+  pane:set({ ["@name"] = label, ["@bridge-label"] = label })
   -- Another process may have taken it at the same moment.
   local free, clash = pcall(labels.check, pane.server, label, pane)
   if not free then
-    pane:set({ ["@name"] = old or false })
+    pane:set({ ["@name"] = old or false, ["@bridge-label"] = false })
     error(clash, 0)
   end
   labels.show(pane)
