@@ -138,12 +138,17 @@ func cleanUpContext(ctx context.Context) (context.Context, context.CancelFunc) {
 // Defer has fn run when the workflow ends, before those deferred earlier.
 func (e *Engine) Defer(fn lua.LValue) { e.deferred = append(e.deferred, fn) }
 
-// Ensure calls fn, and then cleanUp, even if fn fails or the task is cancelled.
+// Ensure calls fn, and then cleanUp, even if fn fails or the task is cancelled. cleanUp
+// is given what fn raised.
 func Ensure(L *lua.LState, fn, cleanUp lua.LValue) []lua.LValue {
 	results, err := lua51.Call(L, L.Context(), fn)
 	ctx, cancel := cleanUpContext(L.Context())
 	defer cancel()
-	if _, failure := lua51.Call(L, ctx, cleanUp); err == nil {
+	raised := lua.LNil
+	if failure, ok := errors.AsType[*lua51.Error](err); ok {
+		raised = failure.Value
+	}
+	if _, failure := lua51.Call(L, ctx, cleanUp, raised); err == nil {
 		err = failure
 	}
 	if err != nil {

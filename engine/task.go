@@ -14,6 +14,8 @@ import (
 type Task struct {
 	// ID is unique in its Engine.
 	ID int
+	// Claims counts those who are about to Wait, and so answer for its failure.
+	Claims int
 	// Sleeps counts the task's calls of Sleep.
 	Sleeps int
 
@@ -62,7 +64,7 @@ func (t *Task) end(cancelled bool) {
 	delete(e.tasks, t)
 	if t.onEnd != nil {
 		t.onEnd(t)
-	} else if awaited := t.waiters.WakeAll(); t.err != nil && !awaited && !cancelled {
+	} else if awaited := t.waiters.WakeAll(); t.err != nil && !awaited && t.Claims == 0 && !cancelled {
 		e.fail(e.Describe(t.err))
 	}
 	if len(e.tasks) == 0 {

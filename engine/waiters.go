@@ -102,3 +102,21 @@ func (e *Engine) checkDeadlock() {
 	err.Detail = strings.Join(places[:min(len(places), 10)], "\n")
 	e.fail(err)
 }
+
+// A Turn lets one task at a time through code that blocks.
+type Turn struct {
+	taken   bool
+	waiters Waiters
+}
+
+// Take waits for the turn, and returns the function that gives it up.
+func (t *Turn) Take(L *lua.LState, what string) (done func()) {
+	for t.taken {
+		t.waiters.Park(L, what)
+	}
+	t.taken = true
+	return func() {
+		t.taken = false
+		t.waiters.Wake()
+	}
+}

@@ -1,34 +1,37 @@
 -- Shares out jobs, one a line, among the agents labelled worker-*. If one dies, another gets its job.
 --   tmux-bridge run queue.lua jobs.txt
-local GONE = { dead = true, shell = true, refused = true }
-
 local jobs = {}
 for line in bridge.read_text(assert(arg[1], "give a file of jobs")):gmatch("%S[^\r\n]*") do
   table.insert(jobs, line)
 end
 
-local idle, alive = bridge.channel(), 0
+local idle, alive = bridge.channel(), {}
 for _, worker in ipairs(bridge.panes("worker-*")) do
-  idle:send(worker)
-  alive = alive + 1
+  idle:send(worker.label)
+  alive[worker.label] = true
 end
-assert(alive > 0, "no pane is labelled worker-*")
+assert(next(alive), "no pane is labelled worker-*")
 
 ---@param job string
 ---@return string
 local function work(job)
-  for worker in idle.receive, idle do
-    local ok, result = pcall(worker.ask, worker, job)
+  while true do
+    -- As a step, the choice sends a resumed run back to the worker that has the job.
+    local taken
+    local worker = bridge.step("worker", function()
+      taken = assert(idle:receive(), "every worker is gone")
+      return taken
+    end)
+    local ok, result = pcall(function() return bridge.pane(worker):ask(job) end)
     if ok then
-      idle:send(worker)
+      if taken then idle:send(taken) end
       return result
     end
-    if not GONE[result.kind] then error(result) end
+    if not bridge.is(result, "dead", "shell", "refused", "not_found") then error(result) end
     bridge.log(worker, "is gone, so its job goes to another:", job)
-    alive = alive - 1
-    if alive == 0 then idle:close() end
+    alive[worker] = nil
+    if not next(alive) then idle:close() end
   end
-  error("every worker is gone")
 end
 
 -- After a failure, `run --resume` does only the jobs that are left.

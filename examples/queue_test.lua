@@ -15,7 +15,7 @@ test("every job is done although a worker dies in the middle of one", function()
   doomed:kill()
   local result = run:wait()
   test.equal((result.stdout:gsub("##.-\n", "")), "one\ntwo\nthree\nfour\n")
-  test.match(result.stderr, "worker-1 .* is gone")
+  test.match(result.stderr, "worker-1 is gone")
 end)
 
 test("with no worker left it fails, and can be resumed", function()

@@ -59,14 +59,7 @@ func abandonable[T any](L *lua.LState, read func() (T, error)) T {
 
 // confirm asks on the terminal, so that piped input cannot say yes by accident.
 func confirm(c *call) int {
-	for c.asking {
-		c.askers.Park(c.L, "another question to be answered")
-	}
-	c.asking = true
-	defer func() {
-		c.asking = false
-		c.askers.Wake()
-	}()
+	defer c.asking.Take(c.L, "another question to be answered")()
 	terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil || !c.Interactive {
 		_ = terminal.Close()

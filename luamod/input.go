@@ -21,7 +21,7 @@ type lockKey struct{ *pane }
 
 func init() {
 	paneAPI.define("recheck(self: pane)", recheck)
-	paneAPI.define("input(self: pane, {pastes: strings, text: string, keys: strings, after: screen, "+
+	paneAPI.define("input(self: pane, {pastes: strings, text: string, quoted: boolean, keys: strings, after: screen, "+
 		"same_program: boolean, set: table})", input)
 	paneAPI.define("lock(self: pane, fn: function, {timeout: seconds})", lock)
 }
@@ -57,7 +57,7 @@ func input(c *call) int {
 	p, row := c.self()
 	in := tmux.Input{
 		Pastes: texts(engine.Items(c.option("pastes"))), Text: lua.LVAsString(c.option("text")),
-		Keys: texts(engine.Items(c.option("keys"))), Set: c.paneOptions(c.option("set")),
+		Keys: texts(engine.Items(c.option("keys"))), Set: c.paneOptions(c.option("set")), Quoted: c.flag("quoted"),
 	}
 	in.Lock, _ = c.L.Context().Value(lockKey{p}).(*tmux.Lock)
 	var before *tmux.Screen

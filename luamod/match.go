@@ -155,7 +155,9 @@ func lines(c *call) int {
 	defer first.end()
 	from := first.now()
 	var ready []string
+	var turn engine.Turn // Tasks may share the iterator.
 	return c.push(c.L.NewFunction(func(L *lua.LState) int {
+		defer turn.Take(L, "its turn at some lines")()
 		gap := false
 		c := &call{module: c.module, L: L, options: c.options}
 		if len(ready) == 0 {

@@ -36,8 +36,7 @@ type module struct {
 	members  map[*namespace]*lua.LTable
 	types    map[*namespace]*lua.LTable
 	patterns map[string]*regexp.Regexp
-	asking   bool // a question is on the terminal
-	askers   engine.Waiters
+	asking   engine.Turn // at the terminal
 }
 
 // Open sets the global `bridge`.

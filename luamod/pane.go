@@ -2,6 +2,7 @@ package luamod
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -40,7 +41,7 @@ func (m *module) pane(L *lua.LState, s *server, row tmux.Pane) *pane {
 func (p *pane) saw(screen *tmux.Screen) {
 	now := screen.Pane
 	p.lastInput = inputMoment{}
-	p.PID, p.Width, p.Height, p.Command, p.Dead = now.PID, now.Width, now.Height, now.Command, now.Dead
+	p.PID, p.Width, p.Height, p.Command, p.TTY, p.Dead = now.PID, now.Width, now.Height, now.Command, now.TTY, now.Dead
 }
 
 var paneFields = []struct {
@@ -104,6 +105,11 @@ func init() {
 		waiting, err := host.Unread(row.TTY, row.PID, c.flag("discard"))
 		check(c.L, err)
 		return c.push(waiting)
+	})
+	paneAPI.define("is_reading(self: pane)", func(c *call) int {
+		p, row := c.self()
+		job := get(c.L, func(ctx context.Context) ([][]host.Process, error) { return p.server.Processes(ctx, row) })[0]
+		return c.push(p.server.Host.Name() == "" && slices.ContainsFunc(job, func(process host.Process) bool { return host.IsReading(process.PID) }))
 	})
 	paneAPI.define("read(self: pane, lines: count?, {all: boolean, new: boolean})", read)
 	paneAPI.define("set(self: pane, options: table)", func(c *call) int {

@@ -106,6 +106,9 @@ func connect(c *call) int {
 	if address.Socket != "" && address.Name != "" {
 		c.fail("", "give a socket or a name, not both")
 	}
+	if c.option("socket") == lua.LString("") || c.option("name") == lua.LString("") {
+		c.fail("leave it out to get the default server", "the socket or name is empty")
+	}
 	ssh := lua.LVAsString(c.option("ssh"))
 	if c.option("ssh") != lua.LNil {
 		if err := host.CheckName(ssh); err != nil {

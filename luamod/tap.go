@@ -28,7 +28,7 @@ func init() {
 		p, row := c.self()
 		return c.push(orNil(get(c.L, func(ctx context.Context) (string, error) {
 			mode, err := host.InputMode(ctx, p.server.Host, row.TTY, row.PID)
-			return mode, tmux.FromHost(err)
+			return mode, err
 		})))
 	})
 	paneAPI.define("tap(self: pane, fn: function)", func(c *call) int {

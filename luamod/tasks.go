@@ -75,8 +75,19 @@ func (c *call) jobs() (keys []lua.LValue, jobs []engine.Job) {
 	return keys, jobs
 }
 
+// claim keeps a task that fails before its job has started from failing the workflow.
+func claim(jobs []engine.Job, change int) {
+	for _, job := range jobs {
+		for _, awaited := range job.Args {
+			awaited.(*lua.LUserData).Value.(task).Claims += change
+		}
+	}
+}
+
 func all(c *call) int {
 	keys, jobs := c.jobs()
+	claim(jobs, 1)
+	defer claim(jobs, -1)
 	results := c.L.NewTable()
 	for i, value := range c.gather(jobs, len(jobs)) {
 		results.RawSet(keys[i], value)
@@ -98,6 +109,8 @@ func race(c *call) int {
 	if len(jobs) == 0 {
 		c.fail("", "there is nothing to race")
 	}
+	claim(jobs, 1)
+	defer claim(jobs, -1)
 	var value, winner lua.LValue
 	engine.Gather(c.L, jobs, len(jobs), func(i int, results []lua.LValue) bool {
 		value, winner = engine.First(results), keys[i]

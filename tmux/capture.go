@@ -27,7 +27,7 @@ type Screen struct {
 }
 
 var screenVariables = []string{
-	"pid", "pane_pid", "pane_width", "pane_height", "pane_current_command", "pane_dead", "pane_dead_status",
+	"pid", "pane_pid", "pane_width", "pane_height", "pane_current_command", "pane_tty", "pane_dead", "pane_dead_status",
 	"cursor_x", "cursor_y", "cursor_flag", "alternate_on", "pane_title", "history_size", "history_limit",
 	"?" + lockFree + ",0,1",
 }
@@ -66,7 +66,7 @@ func (s *Server) capture(ctx context.Context, p Pane, v view) (*Screen, error) {
 		return nil, p.gone()
 	}
 
-	p.PID, p.Width, p.Height, p.Command, p.Dead = r.number(), r.number(), r.number(), r.text(), r.flag()
+	p.PID, p.Width, p.Height, p.Command, p.TTY, p.Dead = r.number(), r.number(), r.number(), r.text(), r.text(), r.flag()
 	screen := &Screen{Pane: p, ExitCode: -1, joined: joined, depth: v.joined}
 	if code, err := strconv.Atoi(r.text()); err == nil {
 		screen.ExitCode = code

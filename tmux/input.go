@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,6 +15,9 @@ type Input struct {
 	Pastes []string // each a paste of its own, bracketed if the program asks for that
 	Text   string   // keystrokes if it is one short line, else a paste
 	Keys   []string // tmux key names; other words are typed
+	// Quoted types all of Text, with Ctrl-V before each newline and tab. A line editor
+	// then inserts those, whether or not it knows bracketed paste.
+	Quoted bool
 
 	Command string  // the foreground command that the pane must still have
 	Mark    *Mark   // used up by this input
@@ -99,9 +103,12 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 		join(slices.Concat(steps, keys, []Command{{"display-message", "-p", sent + "!"}})...),
 		join(why, Command{"show-options", "-pqv", "-t", p.ID, "synchronize-panes"}),
 	}}, after)...)
-	if IsKind(err, Timeout) || IsKind(err, Unreachable) {
-		return fail(err.(*Error).Kind, "%v; the input may or may not reach pane %s", err, p).
-			hint("read the pane before you send it again")
+	if _, abandoned := errors.AsType[inFlight](err); abandoned || IsKind(err, Timeout) || IsKind(err, Unreachable) {
+		kind := Timeout
+		if IsKind(err, Unreachable) {
+			kind = Unreachable
+		}
+		return fail(kind, "%v; the input may or may not reach pane %s", err, p).hint("read the pane before you send it again")
 	} else if err != nil {
 		return p.explain(err)
 	}
@@ -128,10 +135,14 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 // keystrokes types the text as bytes, since tmux drops characters that it has no width for.
 func (in Input) keystrokes(p Pane) []Command {
 	var commands []Command
-	if in.Text != "" {
+	text := in.Text
+	if in.Quoted {
+		text = strings.NewReplacer("\n", "\x16\n", "\t", "\x16\t").Replace(text)
+	}
+	for bytes := range slices.Chunk([]byte(text), maxTyped) {
 		typing := Command{"send-keys", "-t", p.ID, "-H"}
-		for i := range len(in.Text) {
-			typing = append(typing, strconv.FormatUint(uint64(in.Text[i]), 16))
+		for _, b := range bytes {
+			typing = append(typing, strconv.FormatUint(uint64(b), 16))
 		}
 		commands = append(commands, typing)
 	}

@@ -97,7 +97,7 @@ func (s *Server) pick(ctx context.Context, rows []Pane, target string) (Pane, er
 	var found []Pane
 	missing := fail(NotFound, "no pane found at '%s'", target).hint("`tmux-bridge list` shows the panes")
 	switch {
-	case target == "":
+	case target == "" || target == ":":
 		return Pane{}, fail(Invalid, "the target is empty").hint("give a label, a pane id such as %%3, or session:window.pane")
 	case isPaneID(target):
 		found = matching(rows, func(p Pane) bool { return p.ID == target })

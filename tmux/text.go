@@ -54,13 +54,18 @@ func (s *Server) prepareText(ctx context.Context, p Pane, in *Input) (err error)
 			return err
 		}
 	}
-	if in.Text = texts[len(texts)-1]; len(in.Text) <= maxTyped && !strings.ContainsAny(in.Text, "\n\t") {
+	if in.Text = texts[len(texts)-1]; in.Quoted && len(in.Text) > maxKeys {
+		return fail(Refused, "the shell in pane %s takes several lines only up to %d KiB", p, maxKeys>>10).hint("put them in a file, or use exec")
+	} else if in.Quoted || len(in.Text) <= maxTyped && !strings.ContainsAny(in.Text, "\n\t") {
 		in.Pastes = texts[:len(texts)-1]
 	} else {
 		in.Pastes, in.Text = texts, ""
 	}
 
 	longest := 0
+	for _, word := range in.Keys {
+		longest = max(longest, len(word))
+	}
 	for line := range strings.SplitSeq(strings.Join(texts, ""), "\n") {
 		longest = max(longest, len(line))
 	}

@@ -101,7 +101,7 @@ func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 		w.join()
 	}
 	if w.pause >= alarmAfter && w.alarmFor != w.last.Pane.PID {
-		w.setAlarm(ctx)
+		w.setAlarm()
 	}
 	if rest := time.Until(w.rested) - freeLooks; rest > 0 {
 		if err := sleep(ctx, rest); err != nil {
@@ -136,17 +136,13 @@ type watches struct {
 	pulsing bool
 }
 
-func (w *Watch) setAlarm(ctx context.Context) {
+func (w *Watch) setAlarm() {
 	w.clearAlarm()
 	w.alarmFor = w.last.Pane.PID
 	if w.server.Host.Name() != "" || os.Getenv("TMUX_BRIDGE_POLL") != "" {
 		return
 	}
-	pane := w.last.Pane
-	if !host.IsTerminalOf(pane.TTY, pane.PID) {
-		pane, _ = w.server.Refresh(ctx, pane)
-	}
-	if host.IsTerminalOf(pane.TTY, pane.PID) {
+	if pane := w.last.Pane; host.IsTerminalOf(pane.TTY, pane.PID) {
 		w.writes = host.OnWrite(pane.TTY, func() { nudge(w.woken) })
 	}
 }

@@ -102,7 +102,10 @@ func (a *app) parse(c *engine.Command, args []string) (map[string]any, error) {
 	c = withoutReplacedArgs(flags, c, args)
 	flagWords, words := split(flags, c, args)
 	err := parseFlags(flags, flagWords)
-	if words = append(words, flags.Args()...); err == nil && a.help {
+	if stray := flags.Args(); err == nil && (len(stray) > 0 || slices.Contains(flagWords, "--")) {
+		err = engine.Fail("usage", "words follow the flags that follow the text").WithHint("quote all of the text as one argument, or put -- before it")
+	}
+	if err == nil && a.help {
 		_, err = io.WriteString(a.stdout, commandHelp(c))
 		return nil, err
 	}
@@ -186,8 +189,8 @@ func split(flags *pflag.FlagSet, c *engine.Command, args []string) (flagWords, w
 	textAt := slices.IndexFunc(c.Args, func(p engine.Param) bool { return p.Type == "text" })
 	for len(args) > 0 {
 		width, known := flagWidth(flags, args)
-		// A flag that is the last word is the text.
-		beforeText := known && (width < len(args) || textAt == 0 || args[0] == "--help")
+		// A short flag, or one that is the last word, is the text.
+		beforeText := known && strings.HasPrefix(args[0], "--") && (width < len(args) || textAt == 0 || args[0] == "--help")
 		switch {
 		case c.Literal && len(words) > 0:
 			return flagWords, append(words, args...)

@@ -68,13 +68,16 @@ func TestAskWithOnlyTheScreen(t *testing.T) {
 func TestTwoAgentsThatAskEachOtherDoNotHang(t *testing.T) {
 	w := newWorld(t)
 	a, b := w.standin("a"), w.standin("b")
-	w.ok("send", "b", "mock:slow 1000")
-	first := w.with("TMUX_PANE="+a.id).start("ask", "b", "mock:say to a")
-	tmuxtest.Eventually(t, "a to wait", func() bool { return w.Tmux("display", "-p", "-t", a.id, "#{@bridge-asking}") != "" })
+	c := w.standin("c")
+	w.ok("broadcast", "b,c", "mock:slow 1000")
+	first := w.with("TMUX_PANE="+a.id).start("broadcast", "--ask", "b,c", "mock:say to a")
+	tmuxtest.Eventually(t, "a to wait", func() bool { return strings.Contains(w.Tmux("display", "-p", "-t", a.id, "#{@bridge-asking}"), ",") })
+	w.with("TMUX_PANE="+c.id).fails("is itself waiting", "ask", "a", "hello")
+	c.press("Escape")
 	w.with("TMUX_PANE="+b.id).fails("is itself waiting", "ask", "a", "hello")
 	w.with("TMUX_PANE="+b.id).fails("its own answer", "ask", "b", "hello")
 	b.press("Escape")
-	equal(t, strings.TrimSpace(first.result().stdout), "to a")
+	equal(t, first.result().stdout, "## b\nto a\n\n## c\nto a\n")
 	equal(t, w.Tmux("display", "-p", "-t", a.id, "#{@bridge-asking}"), "")
 }
 
@@ -125,6 +128,18 @@ func TestSteps(t *testing.T) {
 	got := w.with("N=3").run("run", "--resume", flow)
 	equal(t, got.stdout, "inner runs\n4\n")
 	contains(t, got.stderr, "no unfinished run")
+
+	retrying := w.write("retry.lua", `
+		local flaky = not os.getenv("N")
+		for _, letter in ipairs({ "A", "B", "C" }) do
+			local function try() return bridge.step("turn", function() assert(not flaky); return letter end) end
+			local ok, got = pcall(try)
+			flaky = false
+			io.write(ok and got or try())
+		end
+		assert(os.getenv("N"))`)
+	equal(t, w.run("run", retrying).stdout, "ABC")
+	equal(t, w.with("N=1").ok("run", "--resume", retrying), "ABC")
 
 	w.fails("a function cannot be stored", "run", w.write("bad.lua", `bridge.step("f", function() return print end)`))
 	w.fails("two tasks use the name", "eval", `bridge.map({ 1, 2 }, function() bridge.step("same", print) end)`)

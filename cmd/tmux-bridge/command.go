@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -24,6 +25,8 @@ func (a *app) runCommand(ctx context.Context, name string, args []string) error 
 		})
 		if values == nil {
 			return
+		} else if c := a.chosen; a.connected.Load() && (c.socket != a.socket || c.socketName != a.socketName || c.ssh != a.ssh) {
+			engine.Raise(L, engine.Fail("usage", "%s uses tmux as its file loads, so the server's flag must come before its name", name))
 		}
 		if !command.Hidden {
 			reviveHeld(L)
@@ -76,7 +79,7 @@ func (a *app) commandNames() []string {
 
 // readText replaces a text of "-" with stdin, less the newline that ends it.
 func (a *app) readText(ctx context.Context, command *engine.Command, values map[string]any) error {
-	for _, p := range command.Args {
+	for _, p := range slices.Concat(command.Args, command.Flags) {
 		if p.Type == "text" && !command.Literal && values[p.Name] == "-" {
 			text, err := a.readStdin(ctx, "the text on stdin")
 			values[p.Name] = trimNewline(string(text))

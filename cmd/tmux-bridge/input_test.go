@@ -92,8 +92,12 @@ func TestLinesDoNotRunInAShell(t *testing.T) {
 	w.fails("would run each line", "type", "plain", "touch ran\necho B")
 
 	bash := w.Bash("bash")
-	w.afterRead("type", "bash", "touch ran\necho B")
-	w.Await(bash, "echo B")
+	for _, pastes := range []string{"on", "off"} {
+		w.Tmux("send-keys", "-t", bash, "C-u", "bind 'set enable-bracketed-paste "+pastes+"'; echo set-$((1+1))"+pastes, "Enter")
+		w.Await(bash, "set-2"+pastes+"\n$")
+		w.afterRead("type", "bash", "touch ran\necho\té "+pastes)
+		w.Await(bash, "é "+pastes)
+	}
 	if _, err := os.Stat(w.Home + "/ran"); err == nil {
 		t.Fatal("the first line ran")
 	}
@@ -162,6 +166,12 @@ func TestALongLineToACanonicalTerminalIsRefused(t *testing.T) {
 	r := w.Recorder("r", "stty icanon")
 	w.ok("read", "r")
 	w.fails("too long", "type", "r", strings.Repeat("x", 5000))
+	w.fails("too long", "keys", "r", strings.Repeat("x", 5000), "Enter")
+	w.fails("too long", "eval", `
+		local pane = bridge.window({ command = "cat" }).pane
+		bridge.tmux("respawn-pane", "-k", "-t", pane.id, "cat")
+		pane:read()
+		pane:type(("x"):rep(5000))`)
 	lines := strings.Repeat(strings.Repeat("x", 999)+"\n", 20)
 	w.ok("type", "r", lines)
 	equal(t, r.Take(), lines)
@@ -252,12 +262,15 @@ func TestAStoppedServerTimesOutAndInputIsNotRepeated(t *testing.T) {
 	got := w.run("eval", `local pane = bridge.pane("r"); os.execute("kill -STOP `+pid+`"); pane:input({ text = "x" })`)
 	equal(t, got.code, 124)
 	contains(t, got.stderr, "did not answer", "may or may not")
+	_ = syscall.Kill(server, syscall.SIGCONT)
+	got = w.run("eval", `local pane = bridge.pane("r"); os.execute("kill -STOP `+pid+`"); bridge.timeout(1, function() pane:input({ text = "y" }) end)`)
+	contains(t, got.stderr, "timed out after 1s; the input may or may not")
 	raw := w.start("eval", `bridge.tmux("list-sessions")`)
 	equal(t, w.run("list").code, 124)
 	equal(t, raw.result().code, 124)
 	_ = syscall.Kill(server, syscall.SIGCONT)
 	time.Sleep(100 * time.Millisecond)
-	if arrived := r.Take(); len(arrived) > 1 {
+	if arrived := r.Take(); strings.Count(arrived, "x") > 1 || strings.Count(arrived, "y") > 1 {
 		t.Fatalf("the pane got %q", arrived)
 	}
 }

@@ -29,6 +29,8 @@ func main() { os.Exit(run(os.Args[1:])) }
 // An app is one run of the program.
 type app struct {
 	globals
+	chosen         globals // as they were when the server was chosen
+	connected      atomic.Bool
 	library        *engine.Library
 	server         func() *tmux.Server
 	stdin          io.Reader
@@ -66,7 +68,11 @@ func run(args []string) (code int) {
 		library: &engine.Library{Bundled: scripts.Files, Config: luamod.Folder("XDG_CONFIG_HOME", ".config")},
 		stdin:   os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 	}
-	a.server = sync.OnceValue(func() *tmux.Server { return tmux.New(a.address()) })
+	a.server = sync.OnceValue(func() *tmux.Server {
+		a.chosen = a.globals
+		a.connected.Store(true)
+		return tmux.New(a.address())
+	})
 	name, args, err := a.parseGlobals(args)
 	b := findBuiltin(name)
 	if err == nil && b == nil && !slices.ContainsFunc(args, isServerFlag) {

@@ -78,6 +78,7 @@ func TestTargetsAreExact(t *testing.T) {
 		w.fails("no pane found", "read", target)
 	}
 	w.fails("the target is empty", "read", "")
+	w.fails("the target is empty", "read", ":")
 	w.fails("names 2 panes", "read", "0")
 	equal(t, w.with("TMUX_PANE="+prod).ok("resolve", "0"), prod+"\n")
 }
@@ -146,6 +147,9 @@ func TestWhichServer(t *testing.T) {
 	contains(t, w.ok("list", "-S", other.Socket), "there")
 	contains(t, w.with("TMUX="+other.Socket+",1,0").ok("list"), "here")
 	contains(t, w.with("TMUX_BRIDGE_SOCKET=", "TMUX="+other.Socket+",1,0").ok("list"), "there")
+	w.fails("socket or name is empty", "eval", `bridge.connect({ socket = "" })`)
+	w.write(".config/tmux-bridge/commands/early.lua", "local server = bridge.server\nreturn { run = function() return #server:panes() end }")
+	w.fails("must come before its name", "early", "-S", other.Socket)
 	w.fails("--socket is empty", "-S", "", "list")
 	w.fails("absent is not running", "-L", "absent", "list")
 	w.with("TMUX_BRIDGE_SOCKET=", "TMUX=/absent,1,0").fails("the default tmux server is not running", "list")
@@ -244,6 +248,9 @@ func TestTextArguments(t *testing.T) {
 	} {
 		equal(t, w.given("from\nstdin\r\n").ok(slices.Concat([]string{"say"}, args)...), want+"\n")
 	}
+	equal(t, w.ok("say", "p", "-L", "is", "text"), "-L is text\tfalse\tnil\n")
+	w.fails("words follow the flags", "say", "p", "git checkout", "--", "file")
+	w.fails("words follow the flags", "say", "p", "use the flag", "--raw", "for", "this")
 	w.fails("did you mean '--timeout'?", "say", "p", "two words", "--timout", "5")
 	w.fails("a duration such as", "say", "--timeout", "soon", "p", "x")
 }

@@ -273,12 +273,66 @@ func TestSendToAnUnknownProgram(t *testing.T) {
 	w.Tmux("send-keys", "-t", shell, "sh -c 'echo busy; until [ -e stop ]; do sleep 0.05; done'; echo ended", "Enter")
 	w.Await(shell, "busy\n")
 	w.fails("is not reading input", "send", "sh", "x; touch ran")
+	w.fails("one line only", "send", "sh", "x\ntouch ran")
 	w.write("stop", "")
 	w.Tmux("send-keys", "-t", shell, "echo at the $((1+1))nd prompt", "Enter")
 	w.Await(shell, "2nd prompt")
 	if _, err := os.Stat(w.Home + "/ran"); err == nil {
 		t.Fatal("the shell ran the message")
 	}
+}
+
+func TestSendKeepsOutOfWhatAnUnknownProgramShows(t *testing.T) {
+	w := newWorld(t)
+	for _, shown := range []string{">>> half typed", "Password: ", `Go on?\n> 1. Yes\n  2. No\n`} {
+		r := w.Recorder("", "printf '\\r\\n"+shown+"'; printf() { command printf '\\0337\\033[Hrecording\\0338'; }")
+		equal(t, w.ok("send", r.ID, "hello"), "held\n")
+		equal(t, r.Take(), "")
+		w.Tmux("kill-pane", "-t", r.ID)
+	}
+	remote := w.Pane("", "printf 'me@box:~$ '; cat")
+	w.Await(remote, "box")
+	w.fails("is at a shell", "send", remote, "hello")
+	other := w.Pane("", "exec bash -c 'exec -a ksh bash --norc'")
+	w.ok("wait", other, "--state", "shell")
+	w.fails("is at a shell", "send", other, "hello")
+	w.fails("ksh", "exec", other, "true")
+
+	// An agent under another name is as one behind ssh.
+	hidden := w.Pane("", "cp $(command -v standin) other; exec ./other")
+	w.Await(hidden, "ready")
+	w.Tmux("send-keys", "-t", hidden, "mock:run touch ran", "Enter")
+	w.Await(hidden, "Run this command?")
+	equal(t, w.ok("send", hidden, "hello"), "held\n")
+	w.Tmux("kill-pane", "-t", hidden)
+	w.drained()
+	if _, err := os.Stat(w.Home + "/ran"); err == nil {
+		t.Fatal("the dialog was approved")
+	}
+}
+
+func TestSendGivesUpOnTheLockAtItsTimeout(t *testing.T) {
+	w := newWorld(t)
+	a := w.standin("a")
+	got := w.run("eval", `
+		local a = bridge.pane("a")
+		bridge.spawn(a.lock, a, function() bridge.sleep(1000) end)
+		a:watch(function(screen) return screen.locked end)
+		a:send("hello", { timeout = 0.1 })`)
+	equal(t, got.code, 124)
+	contains(t, got.stderr, "another sender has the pane")
+	w.Tmux("select-pane", "-d", "-t", a.id)
+	equal(t, strings.Contains(w.fails("input turned off", "send", "a", "hello"), "may or may not"), false)
+	a.took()
+}
+
+func TestKeysAfterEscapeDoNotAnswerTheNextDialog(t *testing.T) {
+	w := newWorld(t)
+	pane := w.Pane("q", `stty raw -echo; printf 'One? [y/N] '; dd bs=1 count=1 >/dev/null 2>&1; printf '\r\nTwo? [y/N] '; cat`)
+	w.Await(pane, "One?")
+	w.ok("read", "q")
+	// Later Escapes give a slow machine time to show the second.
+	w.fails("the keys after that were not sent", slices.Concat([]string{"keys", "q"}, slices.Repeat([]string{"Escape"}, 50), []string{"y"})...)
 }
 
 func TestInputRefusesADialogThatWasNotRead(t *testing.T) {

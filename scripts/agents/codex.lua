@@ -95,9 +95,14 @@ end
 ---@return bridge.Classified
 local function classify(screen)
   local text, top, bottom = composer(screen)
-  if not text then return dialog(screen) or screens.unrecognised(screen) end
-  local footer = screens.join(screen.lines, bottom + 1, screens.last(screen.lines))
-  if screen.title:find("^%[ . %] Action Required") then
+  local asks, last = screen.title:find("^%[ . %] Action Required"), screens.last(screen.lines)
+  if not text then
+    local other = asks
+      and { state = "asking", rule = "title", prompt = screens.prompt(screen.lines, last - 9, last) }
+    return dialog(screen) or other or screens.unrecognised(screen)
+  end
+  local footer = screens.join(screen.lines, bottom + 1, last)
+  if asks then
     return { state = "unknown", rule = "a dialog is about to show", composer = text }
   elseif footer == "  ? for shortcuts" then -- the trust dialog may still follow
     return { state = "starting", rule = "composer without a session", composer = text }
@@ -233,6 +238,7 @@ return {
   matches = matches,
   daemon = function(process) return matches(process) and process.argv[2] == "app-server" end,
   caller = caller,
+  tool_call = "^%s*%S+ Calling [%w_-]+%.([%w_-]+)",
   classify = classify,
   -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
   submit = { key = "Enter", queue_key = "Tab", placeholder = "%[Pasted Content %d+ chars%]" },

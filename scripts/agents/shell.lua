@@ -1,7 +1,7 @@
 -- An interactive shell. One that runs a script or a -c command is a generic program.
 local screens = require("lib.screens")
 
-local shells = { bash = true, zsh = true, fish = true, sh = true, dash = true }
+local SHELLS = " bash zsh fish sh dash ash ksh ksh93 mksh oksh yash csh tcsh nu pwsh elvish xonsh "
 local takes_value = { ["--rcfile"] = true, ["--init-file"] = true, ["--init-command"] = true }
 
 ---@type bridge.Profile
@@ -9,7 +9,7 @@ return {
   matches = function(process)
     local argv, i = process.argv, 2
     local name = (argv[1] or ""):match("[^/]*$"):gsub("^%-", "")
-    if not shells[name] then return false end
+    if name:find(" ") or not SHELLS:find(" " .. name .. " ", 1, true) then return false end
     while argv[i] do
       local arg = argv[i]
       if not arg:find("^[-+]") or arg:find("^%-%a*c") or arg:find("^%-%-command") then

@@ -1,4 +1,4 @@
-local STATES = { "idle", "draft", "working", "asking", "starting", "shell", "dead", "unknown" }
+local STATES = require("lib.states")
 
 ---@param pane bridge.Pane
 ---@param timeout number?
@@ -7,10 +7,7 @@ local function wait_exit(pane, timeout)
   local options = { timeout = timeout, what = "the program to exit" }
   local ok, code = pcall(function()
     local last = pane:watch(function(screen) return screen.dead and screen end, options)
-    if last.exit_code then return last.exit_code end
-    -- tmux sees the terminal close first, and may miss the exit until another child of its own ends.
-    pane.server:tmux("run-shell", "sleep 0.05")
-    return pane:screen().exit_code
+    return require("lib.exit_code")(pane, last)
   end)
   if ok then return code end
   -- A pane that closes has exited. One whose server is gone has not been seen to.

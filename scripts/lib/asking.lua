@@ -2,22 +2,33 @@
 -- waits for in an option of its own pane, and keeps that fresh.
 local OPTION, FRESH_SECONDS = "@bridge-asking", 6
 
----@param asker bridge.Pane
+---How many of this process's questions wait for each pane id.
+local awaited = {}
+
+---Whether `pane` waits for `asker`, directly or through others.
 ---@param pane bridge.Pane
-local function refuse_circle(asker, pane)
-  local at, visited = pane, {}
-  while at and not visited[at] do
-    if at == asker then
-      bridge.fail("deadlock", "pane " .. pane .. " is itself waiting for an answer from this one", {
-        hint = "finish your turn first, or use `tmux-bridge send`, which does not wait",
-      })
-    end
-    visited[at] = true
-    local awaited = at:screen({ options = { OPTION } }).options[OPTION] or ""
-    local id, time = awaited:match("(%S+) (%d+)")
-    if not id or bridge.now() - time > FRESH_SECONDS then return end
-    at = pane.server:panes(id, { lenient = true })[1]
+---@param asker bridge.Pane
+---@param visited table<bridge.Pane, boolean>
+---@return boolean
+local function waits_for(pane, asker, visited)
+  if pane == asker or visited[pane] then return pane == asker end
+  visited[pane] = true
+  local note = pane:screen({ options = { OPTION } }).options[OPTION] or ""
+  local time, ids = note:match("(%d+) (%S+)")
+  if not time or bridge.now() - time > FRESH_SECONDS then return false end
+  for _, other in ipairs(pane.server:panes(ids, { lenient = true })) do
+    if waits_for(other, asker, visited) then return true end
   end
+  return false
+end
+
+---@param asker bridge.Pane
+local function announce(asker)
+  local ids = {}
+  for id, count in pairs(awaited) do
+    ids[#ids + 1] = count > 0 and id or nil
+  end
+  asker:set({ [OPTION] = ids[1] and os.time() .. " " .. table.concat(ids, ",") or false })
 end
 
 ---Calls `fn` as `asker` waiting for `pane`.
@@ -36,16 +47,23 @@ return function(asker, pane, fn)
   then
     return fn()
   end
-  local function announce() asker:set({ [OPTION] = pane.id .. " " .. os.time() }) end
   local function keep_fresh()
     while true do
       bridge.sleep(FRESH_SECONDS / 3)
-      pcall(announce)
+      pcall(announce, asker)
     end
   end
+  awaited[pane.id] = (awaited[pane.id] or 0) + 1
   return bridge.ensure(function()
-    announce()
-    refuse_circle(asker, pane)
+    announce(asker)
+    if waits_for(pane, asker, {}) then
+      bridge.fail("deadlock", "pane " .. pane .. " is itself waiting for an answer from this one", {
+        hint = "finish your turn first, or use `tmux-bridge send`, which does not wait",
+      })
+    end
     return (bridge.race({ fn, keep_fresh }))
-  end, function() pcall(asker.set, asker, { [OPTION] = false }) end)
+  end, function()
+    awaited[pane.id] = awaited[pane.id] - 1
+    pcall(announce, asker)
+  end)
 end

@@ -38,15 +38,22 @@ function guard.pass(pane, give)
   give(screen)
 end
 
----Refuses several lines for a shell that would run each one as it arrives.
+---Whether the text must be `quoted`, or a shell would run its lines. Only zsh and fish can be
+---trusted to ask for bracketed paste. Raises for a shell that has no line editor.
 ---@param pane bridge.Pane
 ---@param text string
-function guard.lines(pane, text)
-  if text:find("\n", 1, true) and pane:agent() == "shell" and pane:line_limit() then
-    bridge.fail("refused", "the shell in pane " .. pane .. " would run each line as it arrives", {
+---@return boolean
+function guard.needs_quoting(pane, text)
+  if not text:find("[\n\t]") or pane:agent() ~= "shell" then return false end
+  if not pane:line_limit() then return pane.command ~= "zsh" and pane.command ~= "fish" end
+  if not text:find("\n", 1, true) then return false end
+  return bridge.fail(
+    "refused",
+    "the shell in pane " .. pane .. " would run each line as it arrives",
+    {
       hint = "type one line at a time, or use exec",
-    })
-  end
+    }
+  )
 end
 
 ---Records that input was given, and never what it was: that may be a password.

@@ -1,6 +1,7 @@
--- Who is calling an MCP server that runs beneath Codex's daemon. One such server serves every
--- Codex session, and the processes above it lead to whichever pane started the daemon. A call
+-- Who is calling an MCP server that runs beneath an agent's daemon. One server serves all of
+-- its sessions, and the processes above it lead to whichever pane started the daemon. A call
 -- names its session but not its pane, so the pane is the one whose screen shows that call.
+local daemon = require("lib.daemon")
 
 ---@class bridge.ToolCall
 ---@field session string
@@ -12,28 +13,16 @@ local OPTION = "@bridge-session"
 ---Seconds for which a pane must be the only candidate: a screen lags behind its session.
 local STEADY, PATIENCE = 0.3, 3
 
----@return bridge.Pane[]
-local function daemon_clients()
-  local panes, found = bridge.panes(), {}
-  for i, processes in ipairs(bridge.processes(panes)) do
-    local name, _, process = require("lib.profiles").of(processes)
-    local alone = process and table.concat(process.argv, " "):find(" --no-daemon", 1, true)
-    if name == "codex" and not alone then found[#found + 1] = panes[i] end
-  end
-  return found
-end
-
 ---The session noted on a pane that shows a call of this tool in flight, or "". Nil for other panes.
 ---@param pane bridge.Pane
 ---@param tool string
 ---@return string?
 local function calling(pane, tool)
   local screen = pane:screen({ options = { OPTION } })
-  if pane:state(screen) ~= "working" then return end
-  for _, line in ipairs(screen.lines) do
-    if line:match("^%s*%S+ Calling [%w_-]+%.([%w_-]+)") == tool then
-      return screen.options[OPTION] or ""
-    end
+  local state, seen = pane:state(screen)
+  local pattern = state == "working" and seen.profile.tool_call
+  for _, line in ipairs(pattern and screen.lines or {}) do
+    if pattern and line:match(pattern) == tool then return screen.options[OPTION] or "" end
   end
 end
 
@@ -59,9 +48,10 @@ local function candidate(call, panes)
 end
 
 ---@param call bridge.ToolCall
----@return bridge.Pane
-local function find(call)
-  local panes, start = daemon_clients(), bridge.now()
+---@param found bridge.Daemon
+---@return bridge.Pane?
+local function find(call, found)
+  local panes, start = daemon.clients(found), bridge.now()
   local last, since = nil, start
   while panes[1] and bridge.now() - start < PATIENCE do
     local pane, known = candidate(call, panes)
@@ -74,22 +64,7 @@ local function find(call)
     end
     bridge.sleep(0.03)
   end
-  return bridge.fail(
-    "refused",
-    "cannot tell which pane is calling: Codex's sessions share a daemon",
-    {
-      hint = "nothing was sent, so try once more; to be sure, start Codex with `codex --no-daemon`",
-    }
-  )
-end
-
----@return boolean
-local function beneath_daemon()
-  local is_daemon = require("agents.codex").daemon
-  for _, process in ipairs((select(2, bridge.caller()))) do
-    if is_daemon and is_daemon(process) then return true end
-  end
-  return false
+  daemon.refuse(found, "try once more")
 end
 
 ---Makes `bridge.self` right for this call.
@@ -97,7 +72,8 @@ end
 return function(call)
   local usual, pane = bridge.self, nil
   rawset(bridge, "self", function()
-    if not pane and beneath_daemon() then pane = find(call) end
+    local found = not pane and daemon.among((select(2, bridge.caller())))
+    pane = found and find(call, found) or pane
     return pane or usual()
   end)
 end

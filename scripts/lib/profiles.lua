@@ -24,7 +24,7 @@ local function load_profile(name)
   }
 end
 
----A bundled profile is loaded only for a command line that holds its name: loading them all would
+---A bundled agent's profile is loaded only for a command line that holds its name: loading them all would
 ---take as long as the rest of a command.
 ---@param process bridge.Process
 ---@return string|false
@@ -36,7 +36,7 @@ local function recognise(process)
   end
   local found = false ---@type string|false
   for _, name in ipairs(names) do
-    if not found and (own[name] or line:find(name == "shell" and "sh" or name, 1, true)) then
+    if not found and (own[name] or name == "shell" or line:find(name, 1, true)) then
       loaded[name] = loaded[name] or load_profile(name)
       local matches = loaded[name].matches
       found = matches and matches(process) and name or false
@@ -60,6 +60,19 @@ function profiles.of(processes)
   end
   loaded[name] = loaded[name] or load_profile(name)
   return name, loaded[name]
+end
+
+---Every agent's profile, for a screen that no process explains.
+---@return bridge.Profile[]
+function profiles.agents()
+  local all = {}
+  for _, name in ipairs(names) do
+    if profiles.is_agent(name) then
+      loaded[name] = loaded[name] or load_profile(name)
+      all[#all + 1] = loaded[name]
+    end
+  end
+  return all
 end
 
 ---@param name string

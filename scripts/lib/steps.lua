@@ -94,7 +94,7 @@ end
 ---A step that is running, or the top of the workflow.
 ---@class bridge.Step
 ---@field key string
----@field used table<string, { count: integer, task: integer }>
+---@field used table<string, { count: integer, task: integer, failed?: table }>
 
 ---@type bridge.Step
 local top = { key = "", used = {} }
@@ -115,7 +115,8 @@ end
 ---@return any ...
 function steps.step(name, fn)
   local packing = require("lib.packing")
-  local key, one_task = next_key(bridge.context("step") or top, name)
+  local parent = bridge.context("step") or top
+  local key, one_task = next_key(parent, name)
   if not one_task then
     bridge.fail(
       "argument",
@@ -125,10 +126,22 @@ function steps.step(name, fn)
       }
     )
   end
-  if records[key] then return packing.unpack(records[key].results) end
+  local use, earlier = parent.used[name], records[key] or {}
+  if earlier.results then return packing.unpack(earlier.results) end
+  if earlier.failure then bridge.fail(earlier.failure.kind, earlier.failure.message) end
+  -- The workflow went on after that failure. Resumed, it must do so again, or each later step of
+  -- this name would get another's result.
+  if use.failed then write(use.failed) end
   -- A state folder that cannot be written should show before the work is paid for.
   if run and not run.path then write({ key = "" }) end
-  local results = table.pack(bridge.within("step", { key = key, used = {} }, fn))
+  local results = bridge.ensure(
+    function() return table.pack(bridge.within("step", { key = key, used = {} }, fn)) end,
+    function(err)
+      local kind = type(err) == "table" and type(err.kind) == "string" and err.kind or "step"
+      use.failed = err ~= nil and { key = key, failure = { kind = kind, message = tostring(err) } }
+        or nil
+    end
+  )
   write({ key = key, results = packing.pack(results) })
   return unpack(results, 1, results.n)
 end
@@ -152,10 +165,7 @@ function steps.question(step, pane, message)
   local function settle(ok, result)
     if ok then write({ key = key, id = message.id, time = message.time, answer = result }) end
     -- A turn that failed is asked again. One that was only left behind is picked up.
-    if
-      not ok
-      and (result.kind == "agent" or result.kind == "interrupted_turn" or result.kind == "lost")
-    then
+    if not ok and bridge.is(result, "agent", "interrupted_turn", "lost") then
       write({ key = key })
     end
   end

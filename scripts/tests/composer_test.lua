@@ -19,6 +19,11 @@ test("a message that has scrolled is known by its end", function()
   test.equal(holds("ten", "eight\nnine\nten"), false)
 end)
 
+test("words in another script count as added, whatever the message is in", function()
+  test.equal(holds(HEAD .. "] café", "café"), true)
+  test.equal(holds(HEAD .. "] café 我的草稿", "café"), false)
+end)
+
 test("nothing that a person has added to, or replaced, is taken for the message", function()
   for _, shown in ipairs({
     "",

@@ -133,3 +133,16 @@ test("a slow command does not stall other tasks", function()
     { timeout = 0.01 }
   )
 end)
+
+test(
+  "all catches the failure of a task that has not started yet",
+  function() test.fails("boom", bridge.all, { bridge.spawn(error, "boom") }) end
+)
+
+test("tasks that share lines get each line once", function()
+  local pane = bridge.window({ command = "stty -echo; echo ready; cat" }).pane
+  pane:wait("ready")
+  local next_line = pane:lines()
+  pane:type("a\nb\n")
+  test.equal(bridge.all({ next_line, next_line }), { "a", "b" })
+end)

@@ -11,6 +11,7 @@
 ---@field turn? fun(pane: bridge.Pane, id: string, since: number): fun(): bridge.Turn? Follows the turn of the user message that holds `id`, which goes to one pane only and was sent after the Unix time `since`. Call the result again and again, also while the screen is still: it gives nil until the message is stored, and reads only what is new.
 ---@field daemon? fun(process: bridge.Process): boolean Is this a process that runs the commands of several panes? Its first word must hold the profile's name.
 ---@field caller? fun(panes: bridge.Pane[]): bridge.Pane? Beneath that daemon: which of this agent's panes is calling, if that is certain.
+---@field tool_call? string Beneath that daemon: a Lua pattern for the row that shows an MCP call in flight, which captures the tool.
 ---@field answer? fun(scrollback: string, id: string): string? For an agent that stores nothing: the answer to the message with `id`, or nil if the scrollback may not hold all of it.
 ---@field pending? fun(pane: bridge.Pane): bridge.Call[] The tool calls that are stored but not finished. It may hold those of other agents of this kind in the same folder.
 ---@field setup? bridge.Setup

@@ -70,6 +70,7 @@ function pane:input(options) end
 ---@class bridge.Input
 ---@field pastes? string[] Each a paste of its own.
 ---@field text? string Keystrokes if it is one short line, else a paste.
+---@field quoted? boolean Types all of `text`, with Ctrl-V before each newline and tab, for a line editor.
 ---@field keys? string[] tmux's names for them.
 ---@field after? bridge.Screen Raises `changed` if the pane was restarted since. One from `recheck` uses up the read.
 ---@field same_program? boolean Raises `changed` if the foreground program is another by now.
@@ -211,6 +212,10 @@ function bridge.task_id() end
 ---@param argv string[]
 ---@return integer
 function bridge.detach(argv) end
+
+---Whether the pane's program is seen to be blocked in a read. That shows only on this machine, on Linux.
+---@return boolean
+function pane:is_reading() end
 
 ---How many bytes of input the pane's program has not read, which `discard` drops. 0 on other hosts.
 ---@param options? { discard?: boolean }

@@ -118,8 +118,8 @@ function bridge.is(err, ...) end
 function bridge.defer(fn) end
 
 ---Returns what `fn` returns. `clean_up` runs after it, even if it fails or is cancelled, and has
----10 seconds.
+---10 seconds. It is given the error, if there is one.
 ---@param fn function
----@param clean_up function
+---@param clean_up fun(err: any)
 ---@return any ...
 function bridge.ensure(fn, clean_up) end

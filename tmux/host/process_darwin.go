@@ -56,3 +56,6 @@ func (sysctlTable) argv(pid int) []string {
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
 	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
 }
+
+// IsReading is false: macOS does not show what a process waits for.
+func IsReading(int) bool { return false }

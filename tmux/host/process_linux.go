@@ -1,6 +1,8 @@
 package host
 
 import (
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,4 +63,13 @@ func (procTable) argv(pid int) []string {
 		return nil
 	}
 	return strings.Split(line, "\x00")
+}
+
+// IsReading reports whether a process is seen to be blocked in a read, as on a terminal.
+func IsReading(pid int) bool {
+	threads, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task")
+	return slices.ContainsFunc(threads, func(thread os.DirEntry) bool {
+		place := readProc(pid, "task/"+thread.Name()+"/wchan")
+		return place == "wait_woken" || place == "n_tty_read"
+	})
 }

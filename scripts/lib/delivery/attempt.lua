@@ -6,10 +6,11 @@ local attempt = {}
 
 attempt.OPTIONS = { ledger.OPTION }
 
-local PASTES = 3
+local PASTES, LEAST_PATIENCE = 3, 0.1
 local OBSTACLES = {
   asking = "a dialog is open",
   draft = "there is a draft in the composer",
+  working = "the agent is working",
   starting = "the agent is starting",
   unknown = "the agent's screen is not one that its profile knows",
 }
@@ -24,17 +25,11 @@ function attempt.look(pane, screen, message)
   local name, process, profile = messages.receiver(pane)
   local seen = profile.classify(screen)
   if name == "shell" or seen.state == "shell" then
-    local why = message.agent == "shell" and "any agent there has exited"
-      or message.agent .. " has exited"
-    bridge.fail(
-      "shell",
-      "pane " .. pane .. " is at a shell (" .. why .. "), which would run the text",
-      {
-        hint = "to run a command: tmux-bridge exec "
-          .. bridge.text.shell(pane.label or pane.id)
-          .. " COMMAND",
-      }
-    )
+    local text = "pane %s is at a shell, which would run the text; any agent there has exited"
+    local target = bridge.text.shell(pane.label or pane.id)
+    bridge.fail("shell", text:format(pane), {
+      hint = "to run a command: tmux-bridge exec " .. target .. " COMMAND",
+    })
   elseif name ~= message.agent or process ~= message.process then
     bridge.fail("dead", "the program in pane " .. pane .. " that the message was for has exited")
   end
@@ -47,10 +42,12 @@ end
 ---@param message bridge.Message
 ---@return string?
 function attempt.obstacle(seen, message)
-  if message.agent == "generic" then return seen.prompt and OBSTACLES.asking end
+  if message.agent == "generic" then
+    return seen.state ~= "unknown" and OBSTACLES[seen.state] or nil
+  end
   if seen.state ~= "working" then return OBSTACLES[seen.state] end
   if seen.composer ~= "" then return OBSTACLES.draft end
-  return (message.when_idle or not seen.profile.submit.queue_key) and "the agent is working" or nil
+  return (message.when_idle or not seen.profile.submit.queue_key) and OBSTACLES.working or nil
 end
 
 ---@param pane bridge.Pane
@@ -71,8 +68,12 @@ local function paste(pane, screen, book, message, profile)
   }
   -- Pasted apart, the id stays in sight when the agent collapses a long paste.
   local pastes = split and split(head, body) or { head, body }
+  local input = { pastes = pastes, after = screen, same_program = true, set = ledger.option(book) }
   message.pasted = true
-  pane:input({ pastes = pastes, after = screen, same_program = true, set = ledger.option(book) })
+  local ok, err = pcall(pane.input, pane, input)
+  if ok then return end
+  message.pasted = bridge.is(err, "timeout", "unreachable") or nil
+  error(err, 0)
 end
 
 ---Sees the open message through, whoever pasted it.
@@ -154,41 +155,36 @@ end
 ---the next attempt takes it from there: however many are made, it is submitted once.
 ---@param pane bridge.Pane
 ---@param message bridge.Message
+---@param patience number? seconds to wait for other senders
 ---@param taken? fun(): boolean
 ---@return string? outcome
 ---@return string? obstacle
-function attempt.make(pane, message, taken)
+function attempt.make(pane, message, patience, taken)
   for _ = 1, PASTES do
-    local ok, outcome, obstacle = pcall(
-      pane.lock,
-      pane,
-      function() return locked(pane, message, taken) end
-    )
-    if not ok and not bridge.is(outcome, "busy") then error(outcome, 0) end
-    if not ok then return nil, "another sender has the pane" end
-    if outcome == "lost" then
+    local entered = false
+    local ok, outcome, obstacle = pcall(pane.lock, pane, function()
+      entered = true
+      return locked(pane, message, taken)
+    end, { timeout = patience and math.max(patience, LEAST_PATIENCE) })
+    if not ok then
+      local waited = not entered and tostring(outcome):find("^timed out") ~= nil
+      if waited or bridge.is(outcome, "busy") then return nil, "another sender has the pane" end
+      error(outcome, 0)
+    elseif outcome == "lost" then
+      local text =
+        "message %s left the composer of pane %s, but nothing shows that the agent took it"
       bridge.fail(
         "lost",
-        "message "
-          .. message.id
-          .. " left the composer of pane "
-          .. pane
-          .. ", but nothing shows that the agent took it",
-        {
-          hint = "read the pane before you send it again",
-        }
+        text:format(message.id, pane),
+        { hint = "read the pane before you send it again" }
       )
+    elseif outcome ~= "swallowed" then
+      return outcome, obstacle
     end
-    if outcome ~= "swallowed" then return outcome, obstacle end
+    message.pasted = nil
   end
-  return bridge.fail(
-    "lost",
-    "the agent in pane "
-      .. pane
-      .. " dropped the paste "
-      .. PASTES
-      .. " times; it was not submitted"
-  )
+  local text = "the agent in pane %s dropped the paste %d times; it was not submitted"
+  return bridge.fail("lost", text:format(pane, PASTES))
 end
 
 return attempt

@@ -15,7 +15,7 @@ local CLEAR_SECONDS = 0.3
 ---@param options bridge.Await
 ---@return string outcome
 return function(pane, message, options)
-  local blocked_at = -math.huge
+  local blocked_at, deadline = -math.huge, bridge.now() + (options.timeout or math.huge)
   ---@param screen bridge.Screen
   ---@return string?
   local function obstacle_on(screen)
@@ -35,7 +35,7 @@ return function(pane, message, options)
     if obstacle then return nil, obstacle end
     local rest = blocked_at + CLEAR_SECONDS - bridge.now()
     if rest > 0 then bridge.sleep(rest) end
-    outcome, obstacle = attempt.make(pane, message, options.taken)
+    outcome, obstacle = attempt.make(pane, message, deadline - bridge.now(), options.taken)
     if not outcome then blocked_at = bridge.now() end
     return outcome, obstacle
   end

@@ -8,19 +8,22 @@ local ENDS = 400
 ---@return string
 local function ink(text) return (text:gsub("[^!-~]+", "")) end
 
+---@param text string
+---@return integer
+local function count_wide(text) return #text:gsub("[^\192-\255]+", "") end
+
 ---Enough of a text to know it again in a composer.
 ---@class bridge.Trace
 ---@field first string
 ---@field last string
 ---@field size integer
----@field wide? boolean It has more than ASCII.
+---@field wide integer How many of its characters are not ASCII.
 
 ---@param text string
 ---@return bridge.Trace
 function composer.trace(text)
   local all = ink(text)
-  local wide = text:find("[\128-\255]") ~= nil or nil
-  return { first = all:sub(1, ENDS), last = all:sub(-ENDS), size = #all, wide = wide }
+  return { first = all:sub(1, ENDS), last = all:sub(-ENDS), size = #all, wide = count_wide(text) }
 end
 
 ---@param part string
@@ -49,7 +52,7 @@ function composer.holds(shown, trace, placeholder, head)
     marked, collapsed = marked:gsub(placeholder:gsub(" ", ""), "\1") -- A wrap may fall anywhere in it.
   end
   local seen, scrolled = ink(shown), shown:find("\n", 1, true) ~= nil
-  if not trace.wide and marked:find("[\128-\255]") then return false end
+  if count_wide(marked) > trace.wide then return false end
   if ends(seen, trace) and (scrolled or #seen == trace.size) then return true end
   -- The text is one paste, so a second collapsed one is someone else's.
   if collapsed ~= 1 then return false end

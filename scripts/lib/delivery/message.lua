@@ -14,6 +14,7 @@ local message = {}
 ---@field process integer That program's pid.
 ---@field from? string
 ---@field from_label? string
+---@field from_server_pid? integer
 ---@field when_idle? boolean It waits for a turn of its own.
 ---@field pasted? boolean It may be in the composer, or beyond.
 ---@field queue? string Who stores it, once it is held.
@@ -45,6 +46,7 @@ function message.new(pane, text, options)
   local sender = options.sender ~= false and message.sender()
   local new = { id = bridge.text.id(), time = bridge.now(), head = "", body = text, text = text }
   new.from, new.from_label = sender and sender.id or nil, sender and sender.label or nil
+  new.from_server_pid = sender and sender.server_pid or nil
   new.agent, new.process = message.receiver(pane)
   new.when_idle = options.ask
   if not options.raw then

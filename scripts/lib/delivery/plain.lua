@@ -1,31 +1,25 @@
 local ledger = require("lib.delivery.ledger")
 
 local READ_SECONDS = 1
-local TERMINAL_BYTES = 1000 -- the least that a terminal holds
 
----Waits for the pane's program to read, and returns how many bytes it has left.
----@param pane bridge.Pane
----@return integer
-local function left_unread(pane)
+---@param condition fun(): boolean
+---@return boolean
+local function soon(condition)
   local deadline = bridge.now() + READ_SECONDS
-  while pane:unread() > 0 and bridge.now() < deadline do
+  while not condition() do
+    if bridge.now() > deadline then return false end
     bridge.sleep(0.005)
   end
-  return pane:unread()
+  return true
 end
 
 ---@param pane bridge.Pane
-local function refuse(pane)
-  bridge.fail(
-    "shell",
-    pane.command
-      .. " in pane "
-      .. pane
-      .. " is not reading input, so the shell would run the text after it",
-    {
-      hint = "nothing was sent; `tmux-bridge exec` runs a command once the pane is at its prompt",
-    }
-  )
+---@param why string
+local function refuse(pane, why)
+  local text = "%s in pane %s %s, and its shell would run what it leaves"
+  bridge.fail("shell", text:format(pane.command, pane, why), {
+    hint = "nothing was sent; use `exec` once the pane is at its prompt, or `read` and `type`",
+  })
 end
 
 ---Gives a message to a program that no profile knows. Nothing shows whether it took it.
@@ -36,27 +30,26 @@ end
 ---@param profile bridge.Profile
 ---@return "sent"
 return function(pane, screen, book, message, profile)
-  -- What a job leaves unread, its shell runs.
-  local is_job, text = message.process ~= screen.pid, message.head .. message.body
-  if is_job and left_unread(pane) > 0 then refuse(pane) end
+  local text = message.head .. message.body
+  -- A job that has left its terminal in line mode may not read at all.
+  local in_doubt = message.process ~= screen.pid and pane:line_limit()
+  if in_doubt and text:find("\n", 1, true) then refuse(pane, "may read one line only") end
+  if in_doubt and not soon(function() return pane:is_reading() end) then
+    refuse(pane, "is not reading input")
+  end
   ledger.close(book, message.id, "sent", message)
-  local set = message.queue and ledger.option(book)
   pane:input({
     text = text,
     keys = { profile.submit.key },
     after = screen,
     same_program = true,
-    set = set,
+    set = message.queue and ledger.option(book),
   })
-  if not is_job then return "sent" end
+  if not in_doubt then return "sent" end
+  -- What it was reading may have been a socket.
   bridge.sleep(0.01)
-  local left = left_unread(pane)
-  if left > 0 and left >= math.min(#text, TERMINAL_BYTES) then
-    -- tmux writes the rest of a long text as room is made.
-    repeat
-      bridge.sleep(0.02)
-    until pane:unread({ discard = true }) == 0
-    refuse(pane)
+  if not soon(function() return pane:unread() == 0 end) and pane:unread({ discard = true }) > 0 then
+    refuse(pane, "is not reading input")
   end
   return "sent"
 end

@@ -74,6 +74,9 @@ local function look(pane, screen)
   if first.pid == 0 then return nil, "its processes cannot be seen from here" end
   local name = first.argv[1]:match("[^/]*$"):gsub("^%-", "")
   if not shell.matches(first) then return nil, "it runs " .. name end
+  if not (" bash zsh fish sh dash "):find(" " .. name .. " ", 1, true) then
+    return nil, "it runs " .. name .. ", and exec knows only bash, zsh, fish and sh"
+  end
   local mode = pane:input_mode()
   if not mode then return nil, "its terminal cannot be opened" end
   if #processes > 1 then

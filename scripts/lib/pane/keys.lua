@@ -40,10 +40,16 @@ local function keys(pane, ...)
     if key == "Escape" and i < select("#", ...) then runs[#runs + 1] = {} end
   end
   guard.pass(pane, function(screen)
+    local read = #runs > 1 and select(2, pane:state(screen)).prompt or {}
     pane:input({ keys = runs[1], after = screen })
     guard.log("keys", pane, screen)
     for i = 2, #runs do
       bridge.sleep(ESCAPE_PAUSE)
+      local prompt = select(2, pane:state()).prompt
+      if prompt and prompt.text ~= read.text then
+        local why = "a dialog appeared in pane %s after Escape; the keys after that were not sent"
+        bridge.fail("guard", why:format(pane), { detail = prompt.text })
+      end
       pane:input({ keys = runs[i] })
     end
   end)

@@ -17,8 +17,7 @@ local function message(pane, text)
         }
       )
     end
-    guard.lines(pane, text)
-    pane:input({ text = text, after = screen })
+    pane:input({ text = text, quoted = guard.needs_quoting(pane, text), after = screen })
   end)
   require("lib.log").record({
     event = "message",

@@ -1,7 +1,7 @@
 local attempt, messages = require("lib.delivery.attempt"), require("lib.delivery.message")
 local held = require("lib.held")
 
-local REDRAW_SECONDS, WAIT_SECONDS = 0.5, 600
+local REDRAW_SECONDS, LOCK_SECONDS, WAIT_SECONDS = 0.5, 10, 600
 
 ---@param pane bridge.Pane
 ---@param message bridge.Message
@@ -36,13 +36,17 @@ end
 ---@return string outcome
 ---@return string? obstacle
 local function deliver(pane, message, options)
-  local outcome, obstacle
+  local timeout, outcome, obstacle = options.timeout or WAIT_SECONDS, nil, nil
   if not held.waiting(pane)[1] then
-    outcome, obstacle = attempt.make(pane, message)
+    outcome, obstacle = attempt.make(pane, message, options.hold and LOCK_SECONDS or timeout)
   end
   if outcome then return outcome end
   if options.hold then return hold(pane, message, obstacle or "earlier messages are held") end
-  return await(pane, message, options.timeout or WAIT_SECONDS)
+  return await(
+    pane,
+    message,
+    math.max(math.floor((message.time + timeout - bridge.now()) * 10 + 0.5) / 10, 0)
+  )
 end
 
 ---@param pane bridge.Pane

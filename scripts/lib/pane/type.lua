@@ -5,8 +5,8 @@ local guard = require("lib.guard")
 ---@param options { enter?: boolean }
 local function type_text(pane, text, options)
   guard.pass(pane, function(screen)
-    guard.lines(pane, text)
-    pane:input({ text = text, keys = { options.enter and "Enter" or nil }, after = screen })
+    local quoted, keys = guard.needs_quoting(pane, text), { options.enter and "Enter" or nil }
+    pane:input({ text = text, quoted = quoted, keys = keys, after = screen })
     guard.log("type", pane, screen)
   end)
 end

@@ -1,4 +1,4 @@
-local STATES = { "idle", "draft", "working", "asking", "starting", "shell", "dead", "unknown" }
+local STATES = require("lib.states")
 
 ---@param pane bridge.Pane
 ---@param states bridge.State|bridge.State[]

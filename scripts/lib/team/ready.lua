@@ -16,7 +16,7 @@ local function exited(pane, member, code)
   for line in pane:read(nil, { all = true }):gmatch("[^\n]+") do
     said[#said + 1] = not line:find("^Pane is dead") and "| " .. line or nil
   end
-  local how = (code and " with code " .. code or "") .. (said[1] and "" or ", and printed nothing")
+  local how = (code and " with code " .. code or "") .. (said[1] and "" or ", and left no output")
   bridge.fail("dead", "the command of '" .. member.label .. "' exited as it started" .. how, {
     detail = said[1] and table.concat(said, "\n", math.max(#said - LINES_SHOWN + 1, 1)),
   })
@@ -46,7 +46,7 @@ return function(pane, member, timeout)
   local began, shown, since, last = bridge.now(), not member.ready, 0, nil
   ---@param screen bridge.Screen
   local function step(screen)
-    if screen.dead then exited(pane, member, screen.exit_code or pane:screen().exit_code) end
+    if screen.dead then exited(pane, member, require("lib.exit_code")(pane, screen)) end
     local state, seen = pane:state(screen)
     local now, text = bridge.now(), table.concat(screen.lines, "\n")
     local phase = seen.prompt and "blocked" or state

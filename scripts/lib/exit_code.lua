@@ -1,0 +1,13 @@
+---The exit code of a dead pane's program, or nil if a signal ended it.
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@return integer?
+return function(pane, screen)
+  for _ = 1, 3 do
+    if screen.exit_code then break end
+    -- tmux sees the terminal close first, and may miss the exit until another child of its own ends.
+    pane.server:tmux("run-shell", "sleep 0.05")
+    screen = pane:screen()
+  end
+  return screen.exit_code
+end

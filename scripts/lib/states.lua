@@ -1,0 +1,2 @@
+---@type bridge.State[]
+return { "idle", "draft", "working", "asking", "starting", "shell", "dead", "unknown" }
