@@ -73,7 +73,9 @@ return {
       end
       return false
     end
-    local entries, place = reader.latest(o.last or o.since and math.huge or 100, since, wanted)
+    local word = o.pane and not o.pane:find(",") and o.pane:match("[%w%%-]+") or nil
+    local entries, place =
+      reader.latest(o.last or o.since and math.huge or 100, since, wanted, word)
     while true do
       for _, entry in ipairs(entries) do
         if wanted(entry) then emit(entry) end

@@ -9,10 +9,14 @@ local CHUNK = 256 * 1024
 ---The entries in whole lines of text, less any that are torn.
 ---@param text string
 ---@param entries table[]
+---@param word string? a wanted line holds it, so others need no decoding
 ---@return table[]
-local function parse(text, entries)
+local function parse(text, entries, word)
   for line in text:gmatch("([^\n]+)\n") do
-    local ok, entry = pcall(bridge.json.decode, line)
+    local ok, entry = false, nil
+    if line:find(word or "", 1, true) then
+      ok, entry = pcall(bridge.json.decode, line)
+    end
     if ok and type(entry) == "table" and type(entry.time) == "number" then
       entries[#entries + 1] = entry
     end
@@ -29,8 +33,9 @@ local function whole_lines(text) return #(text:match("^.*\n") or "") end
 ---@param count number
 ---@param since number
 ---@param wanted fun(entry: table): boolean
+---@param word string? that every wanted line holds
 ---@return table[], bridge.LogPlace
-function reader.latest(count, since, wanted)
+function reader.latest(count, since, wanted, word)
   local found, place, enough = {}, nil, false
   for _, file in ipairs({ path, path .. ".1" }) do
     local info = fs.stat(file) or { size = 0 }
@@ -41,7 +46,7 @@ function reader.latest(count, since, wanted)
       local text = (fs.read(file, { offset = start, limit = stop - start }) or "") .. rest
       if file == path and stop == info.size then place.offset = start + whole_lines(text) end
       local first = start > 0 and (text:find("\n", 1, true) or #text) or 0
-      local entries = parse(text:sub(first + 1), {})
+      local entries = parse(text:sub(first + 1), {}, word)
       for i = #entries, 1, -1 do
         if #found < count and wanted(entries[i]) then found[#found + 1] = entries[i] end
       end

@@ -103,4 +103,4 @@ function bridge.re.quote(text) end
 ---@return { n: integer, [integer]: any }
 table.pack = function(...) end
 
-table.unpack = unpack
+table.unpack = function(list, i, j) end
