@@ -37,7 +37,7 @@ soak: tmux
 bench: build tmux
 	go test -tags bench -timeout 1h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/bench
 
-FUZZTIME ?= 30s
+FUZZTIME ?= 20000x
 fuzz: tmux
 	git grep '^func Fuzz' -- '*_test.go' | sed -E 's|/[^/]*:func (Fuzz[A-Za-z]*).*| \1|' | while read -r package target; do \
 	  go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$package || exit; \

@@ -241,7 +241,12 @@ return {
   tool_call = "^%s*%S+ Calling [%w_-]+%.([%w_-]+)",
   classify = classify,
   -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
-  submit = { key = "Enter", queue_key = "Tab", placeholder = "%[Pasted Content %d+ chars%]" },
+  submit = {
+    key = "Enter",
+    queue_key = "Tab",
+    always_queue = true,
+    placeholder = "%[Pasted Content %d+ chars%]",
+  },
   -- The daemon that panes share would run commands with another pane's $TMUX_PANE.
   flags = { "--no-daemon" },
   turn = turn,

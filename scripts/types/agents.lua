@@ -50,7 +50,8 @@
 
 ---@class bridge.Submit
 ---@field key string Submits the composer.
----@field queue_key? string Submits without disturbing work in flight. It also serves for plain text when the agent is idle.
+---@field queue_key? string Submits without disturbing work in flight.
+---@field always_queue? boolean `queue_key` also submits plain text when the agent is idle, and is then the safer key.
 ---@field settle? fun(bytes: integer): number Seconds needed between a paste showing and the key.
 ---@field placeholder? string A Lua pattern for the marker of a collapsed paste.
 ---@field pieces? fun(header: string, text: string): string[] Splits `header .. text` into the pastes that reach the model as the user's own words.

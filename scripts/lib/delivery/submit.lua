@@ -12,9 +12,9 @@ local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
 ---@param working boolean
 ---@return string?
 local function key_for(submit, open, working)
-  if working then return submit.queue_key end
   -- Work may have begun and not show yet. A raw command needs the plain key.
-  return open.head ~= "" and submit.queue_key or submit.key
+  if working or submit.always_queue and open.head ~= "" then return submit.queue_key end
+  return submit.key
 end
 
 ---An empty composer alone is no proof: an agent that swaps its screen empties it too.

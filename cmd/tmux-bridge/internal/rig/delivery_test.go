@@ -165,9 +165,9 @@ func TestWorkInFlightGoesOnAndAnswersAreWhole(t *testing.T) {
 			lines[0] != "- line 0001 of the long answer" || lines[299] != "- line 0300 of the long answer" {
 			t.Errorf("%d lines: %.200q", len(lines), lines)
 		}
-		first := r.send(pane, "mock:drip 4")
+		first := r.send(pane, "mock:drip 6")
 		r.WaitText(pane, "Part 1 of")
-		next := r.send(pane, "next")
+		next := r.send(pane, numbered(53)+" @notes.md")
 		if next.Outcome != "queued" {
 			t.Errorf("a message to a working agent is %s", next.Outcome)
 		}
@@ -175,7 +175,7 @@ func TestWorkInFlightGoesOnAndAnswersAreWhole(t *testing.T) {
 			t.Errorf("the answer is %q", answer)
 		}
 		r.arrived(pane, first, next)
-		if !strings.Contains(r.Run("read", pane, "200"), "Part 4 of") {
+		if !strings.Contains(r.Run("eval", `select(2, bridge.pane(...):agent()).turn(bridge.pane(...), arg[2], 0)().status`, pane, first.ID), "done") {
 			t.Errorf("the work was cut short:\n%s", r.Screen(pane))
 		}
 		if said, err := r.Command("ask", pane, "mock:error 400").CombinedOutput(); err == nil || !strings.Contains(string(said), "failed") {
