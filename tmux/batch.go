@@ -12,7 +12,7 @@ import (
 
 // idleClient is how long an unused client is kept. While it waits, a server
 // whose last session has closed cannot exit.
-const idleClient = 600 * time.Millisecond
+const idleClient = 700 * time.Millisecond
 
 // A dispatcher sends a server's queued requests, a batch at a time.
 type dispatcher struct {

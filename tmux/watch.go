@@ -6,14 +6,18 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tmux-bridge/tmux/host"
 )
 
 const (
-	// pulseEvery is how often one request checks on all watched panes.
-	pulseEvery = 400 * time.Millisecond
+	// One request checks on all watched panes. It comes as often as keeps its cost under
+	// 1% of a core, and no more than needed where writes raise an alarm.
+	pulseBase, pulsePerPane = 90 * time.Millisecond, 5 * time.Millisecond
+	slowPulse, slowestPulse = 500 * time.Millisecond, time.Second
+	maxPause                = 400 * time.Millisecond
 	// A pane that never rests is looked at for one part in restRatio of the time,
 	// once a burst of looks has used up freeLooks.
 	restRatio = 12
@@ -27,10 +31,11 @@ const (
 // write to the pane's terminal, where the system reports that; a timer that backs
 // off after each change; and the pulse.
 type Watch struct {
-	server *Server
-	pane   Pane
-	woken  chan struct{}
-	writes *host.WriteAlarm
+	server  *Server
+	pane    Pane
+	woken   chan struct{}
+	alarmed atomic.Bool // writes is set; the pulse reads this
+	writes  *host.WriteAlarm
 	// alarmFor is the program that writes was sought for. A respawn changes the terminal.
 	alarmFor int
 
@@ -108,7 +113,7 @@ func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 			return err
 		}
 	}
-	if w.pause < pulseEvery {
+	if w.pause < maxPause {
 		limit = min(limit, w.pause)
 	}
 	timer := time.NewTimer(limit)
@@ -117,7 +122,7 @@ func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	case <-timer.C:
-		if w.pause = min(2*w.pause, pulseEvery); w.writes != nil {
+		if w.pause = min(2*w.pause, maxPause); w.writes != nil {
 			w.pause *= 2
 		}
 	case <-w.woken:
@@ -144,10 +149,12 @@ func (w *Watch) setAlarm() {
 	}
 	if pane := w.last.Pane; host.IsTerminalOf(pane.TTY, pane.PID) {
 		w.writes = host.OnWrite(pane.TTY, func() { nudge(w.woken) })
+		w.alarmed.Store(w.writes != nil)
 	}
 }
 
 func (w *Watch) clearAlarm() {
+	w.alarmed.Store(false)
 	if w.writes != nil {
 		w.writes.Close()
 	}
@@ -178,8 +185,8 @@ func (w *Watch) Close() {
 // pulse wakes the watches of panes that may have changed, until none is left.
 func (s *Server) pulse() {
 	var before map[string]string
-	for {
-		time.Sleep(pulseEvery)
+	for every := pulseBase; ; {
+		time.Sleep(every)
 		// Activity is kept in whole seconds, so a recent one may hide another.
 		output, _ := s.do(context.Background(), Command{"display-message", "-p", "#{e|-:%s,1}"},
 			Command{"list-panes", "-a", "-F", "#{pane_id} #{window_activity} #{pane_dead}#{pane_pid} #{pane_width} #{pane_height}"})
@@ -191,12 +198,16 @@ func (s *Server) pulse() {
 		}
 
 		s.watches.Lock()
+		least := slowPulse
 		for w := range s.watches.all {
+			if !w.alarmed.Load() {
+				least = 0
+			}
 			if signs := now[w.pane.ID]; signs == "" || signs != before[w.pane.ID] || signs > recent {
 				nudge(w.woken)
 			}
 		}
-		before = now
+		before, every = now, min(max(pulseBase+pulsePerPane*time.Duration(len(now)), least), slowestPulse)
 		s.watches.pulsing = len(s.watches.all) > 0
 		done := !s.watches.pulsing
 		s.watches.Unlock()

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -161,9 +160,10 @@ func megabytes(pid int) float64 {
 }
 
 // peak runs a command and returns the most memory that it had. A child counts its
-// parent's memory at the fork as its own, so a small shell comes in between.
+// parent's memory as its own until it execs, so a smaller parent comes in between.
 func (b *bench) peak(args ...string) float64 {
-	c := b.command("sh", append([]string{"-c", `tmux-bridge "$@"; exit`, "sh"}, args...)...)
-	b.run(c)
-	return float64(c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	const measure = `import os, sys
+print(os.wait4(os.posix_spawnp("tmux-bridge", sys.argv, os.environ), 0)[2].ru_maxrss)`
+	words := strings.Fields(string(must(b.command("/usr/bin/python3", append([]string{"-Sc", measure}, args...)...).Output())))
+	return must(strconv.ParseFloat(words[len(words)-1], 64)) / 1024
 }

@@ -107,9 +107,9 @@ func TestWaitLatency(t *testing.T) {
 	baseline := theirs.latency(func(label string) *exec.Cmd { return theirs.libtmux("wait", label) })
 	for _, timer := range []bool{false, true} {
 		b := newBench(t, 11, "exec cat")
-		compared("from output in a quiet pane to the exit of wait"+timerOnly[timer], b.latency(func(label string) *exec.Cmd {
+		row("from output in a quiet pane to the exit of wait"+timerOnly[timer], "%8.2f calls   libtmux %.4g", b.latency(func(label string) *exec.Cmd {
 			return b.timerOnly(b.bridge("wait", label, "--for", "now"), timer)
-		}), 2, baseline)
+		}), baseline)
 	}
 }
 
