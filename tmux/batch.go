@@ -96,7 +96,7 @@ func unframe(requests []*request, mark, output string) (failed, unanswered []*re
 }
 
 func (d *dispatcher) run(requests []*request) {
-	mark := token()
+	mark := host.Token()
 	output, complaints, err := d.exchange(frame(requests, mark), mark+".end\n")
 	failed, unanswered := unframe(requests, mark, output)
 	if len(failed) > 0 && err == nil && d.current != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tmux-bridge/tmux/host"
 )
 
 // An Input reaches one life of one pane in one step, or not at all: first the
@@ -79,7 +81,7 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 	var before, after []Command
 	steps := append([]Command{{"copy-mode", "-q", "-t", p.ID}}, in.Set.commands(p)...)
 	for _, text := range in.Pastes {
-		buffer := "tmux-bridge-" + token()
+		buffer := "tmux-bridge-" + host.Token()
 		before = append(before, Command{"set-buffer", "-b", buffer, "--", text})
 		steps = append(steps, Command{"paste-buffer", "-p", "-r", "-b", buffer, "-t", p.ID})
 		after = append(after, Command{"delete-buffer", "-b", buffer})
@@ -95,7 +97,7 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 	for _, c := range conditions {
 		formats = append(formats, c.format)
 	}
-	sent := token()
+	sent := host.Token()
 	// Outside a condition, list-panes is the one command that leaves % alone.
 	why := Command{"list-panes", "-a", "-f", equals("pane_id", p.ID), "-F", sent + strings.Join(formats, "")}
 	output, err := s.do(ctx, slices.Concat(before, []Command{{

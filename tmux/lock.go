@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"time"
+
+	"tmux-bridge/tmux/host"
 )
 
 const (
@@ -29,7 +31,7 @@ type Lock struct {
 // Lock waits for the pane's lock.
 func (s *Server) Lock(ctx context.Context, p Pane) (*Lock, error) {
 	renewing, stop := context.WithCancel(context.WithoutCancel(ctx))
-	l := &Lock{s, p, token(), stop}
+	l := &Lock{s, p, host.Token(), stop}
 	for pause := time.Millisecond; ; pause = min(2*pause, 32*time.Millisecond) {
 		won, err := s.when(ctx, p, lockFree, Command{"set-option", "-p", "-t", p.ID, lockOwner, l.owner}, l.extend())
 		if won {

@@ -92,7 +92,7 @@ func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	panes, err := s.rows(ctx, filter)
 	var labelled []*Pane
 	var commands []Command
-	mark := token()
+	mark := host.Token()
 	for i := range panes {
 		if p := &panes[i]; p.Label != "" && p.Label != p.ownLabel {
 			labelled = append(labelled, p)

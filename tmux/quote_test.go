@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"tmux-bridge/tmux/host"
 	"tmux-bridge/tmux/tmuxtest"
 )
 
@@ -150,7 +151,7 @@ func FuzzReplies(f *testing.F) {
 	f.Add("plain", "two\nlines\n", true)
 	f.Add(`\$x`, "<>+\n.end\n", false)
 	f.Fuzz(func(t *testing.T, first, second string, secondFails bool) {
-		mark, requests := token(), []*request{{}, {}}
+		mark, requests := host.Token(), []*request{{}, {}}
 		output := second + mark + "<\n" + first + mark + "+\n" + mark + ".\n" + second
 		if !secondFails {
 			output += mark + "+\n"

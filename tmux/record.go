@@ -1,13 +1,11 @@
 package tmux
 
 import (
-	"math/rand/v2"
 	"strconv"
 	"strings"
-)
 
-// token returns a word that no text in tmux holds by chance.
-func token() string { return strconv.FormatUint(rand.Uint64()|1<<63, 36) }
+	"tmux-bridge/tmux/host"
+)
 
 // A layout prints tmux variables so that they can be told apart whatever they hold.
 type layout struct {
@@ -19,7 +17,7 @@ type layout struct {
 const dollarProbe = "$x"
 
 func newLayout(variables ...string) layout {
-	separator := "<" + token()[:8] + ">"
+	separator := "<" + host.Token()[:8] + ">"
 	format := dollarProbe + separator
 	for _, variable := range variables {
 		format += "#{" + variable + "}" + separator

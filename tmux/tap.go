@@ -67,7 +67,7 @@ func (s *Server) Tap(p Pane) (*Tap, error) {
 	if err = t.process.Start(); err != nil {
 		return nil, err
 	}
-	_, _ = io.WriteString(t.stdin, "token="+token()+"\n"+tapScript) // Open reports a process that has ended.
+	_, _ = io.WriteString(t.stdin, "token="+host.Token()+"\n"+tapScript) // Open reports a process that has ended.
 	go t.relayNotices(stderr)
 	go t.relayOutput(stdout)
 	return t, nil
@@ -114,15 +114,13 @@ func (t *Tap) await(ctx context.Context, word string) (string, error) {
 	}
 }
 
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
 // Open sets Folder, and borrows the pane's pipe if it is free.
 func (t *Tap) Open(ctx context.Context) (err error) {
 	if t.Folder, err = t.await(ctx, "folder "); err != nil {
 		return err
 	}
 	// This ends when the tap does, and with -I tmux frees the pipe as soon as it has.
-	copier := "exec 3<&0 >/dev/null; cd " + shellQuote(t.Folder) + " || exit; cat <&3 >out & read -r _ <alive; kill $!"
+	copier := "exec 3<&0 >/dev/null; cd " + host.Quote(t.Folder) + " || exit; cat <&3 >out & read -r _ <alive; kill $!"
 	t.Piped, err = t.server.when(ctx, t.pane, allOf(equals("pane_pipe", "0"), equals("pane_dead", "0")),
 		Command{"pipe-pane", "-IO", "-t", t.pane.ID, strings.ReplaceAll(EscapeFormat(copier), "%", "%%")})
 	return err
@@ -132,9 +130,9 @@ func (t *Tap) Open(ctx context.Context) (err error) {
 func (t *Tap) Store(ctx context.Context, script string) error {
 	relay := "from_pipe"
 	if !t.Piped {
-		relay = "to_terminal " + shellQuote(t.pane.TTY)
+		relay = "to_terminal " + host.Quote(t.pane.TTY)
 	}
-	go io.WriteString(t.stdin, relay+"\nprintf %s "+shellQuote(script)+" >run || exit; echo stored >&2\n") //nolint:errcheck // No notice comes.
+	go io.WriteString(t.stdin, relay+"\nprintf %s "+host.Quote(script)+" >run || exit; echo stored >&2\n") //nolint:errcheck // No notice comes.
 	_, err := t.await(ctx, "stored")
 	return err
 }

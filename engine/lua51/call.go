@@ -32,7 +32,7 @@ type link struct {
 // Call runs fn protected, on a fresh thread with context ctx. The error is always an *Error.
 //
 // The fresh thread is a repair: an error detaches every captured local of the thread it is raised
-// on (gopher-lua issue 448), so that thread must not outlive it.
+// on, so that thread must not outlive it.
 func Call(L *lua.LState, ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 	in := interpreterOf(L)
 	thread := NewThread(L, ctx)

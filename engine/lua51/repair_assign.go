@@ -8,7 +8,7 @@ import (
 )
 
 // assignment evaluates into temporaries first wherever gopher-lua would write to a target too
-// early (a, b = b, a; its issue 440), or not at all (x = t.missing and y).
+// early (a, b = b, a), or not at all (x = t.missing and y).
 func (r *repairer) assignment(s *ast.AssignStmt) ast.Stmt {
 	r.exprs(s.Lhs)
 	r.exprs(s.Rhs)

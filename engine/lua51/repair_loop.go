@@ -13,7 +13,7 @@ type loop struct {
 // loopBody repairs the body of any loop; until is the condition of a repeat.
 //
 // The body gets a local of its own at the start, for two reasons. A jump back to another jump is
-// miscompiled (gopher-lua issue 540). And break closes captured locals only if the body's
+// miscompiled. And break closes captured locals only if the body's
 // outermost block has one, so where that matters a closure that is never made captures this one.
 func (r *repairer) loopBody(s ast.Stmt, variables []string, body []ast.Stmt, until *ast.Expr) []ast.Stmt {
 	outer, scope, this := r.loop, len(r.locals), &loop{}
@@ -50,7 +50,7 @@ func (r *repairer) while(s *ast.WhileStmt) {
 }
 
 // genericFor evaluates the iterator triple into locals: gopher-lua sizes it by the number of loop
-// variables (its issue 514).
+// variables.
 func (r *repairer) genericFor(s *ast.GenericForStmt) ast.Stmt {
 	r.exprs(s.Exprs)
 	triple := at(s, &ast.LocalAssignStmt{Names: []string{"(next)", "(state)", "(control)"}, Exprs: s.Exprs})

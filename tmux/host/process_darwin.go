@@ -47,14 +47,20 @@ func (t sysctlTable) children(pid int) []int {
 }
 
 func (sysctlTable) argv(pid int) []string {
-	// The layout is argc, the program's path, NUL padding, then the arguments.
+	argv, _ := arguments(pid)
+	return argv
+}
+
+func arguments(pid int) (argv, environment []string) {
+	// The layout is argc, the program's path, NUL padding, the arguments, then the environment.
 	raw, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(raw) < 4 {
-		return nil
+		return nil, nil
 	}
 	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
+	argc := min(len(words), int(binary.NativeEndian.Uint32(raw)))
+	return words[:argc], words[argc:]
 }
 
 // IsReading is false: macOS does not show what a process waits for.

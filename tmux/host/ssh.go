@@ -96,7 +96,7 @@ func (s *SSH) RunWithin(ctx context.Context, patience time.Duration, input strin
 
 // script runs sh code that must succeed. It prints $mark to separate the parts of its output.
 func (s *SSH) script(ctx context.Context, code string, args ...string) ([]string, error) {
-	mark := token()
+	mark := Token()
 	output, err := s.run(ctx, scriptPatience, "export LC_ALL=C; mark="+mark+"\n"+code, args)
 	if err == nil && output.Code != 0 {
 		err = fmt.Errorf("on %s: %s (status %d)", s.name, lastWords(output.Stderr), output.Code)
@@ -113,7 +113,7 @@ func (s *SSH) run(ctx context.Context, patience time.Duration, code string, args
 		if strings.Contains(arg, "\x00") {
 			return Output{}, errors.New("an argument cannot hold a NUL byte")
 		}
-		line += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		line += " " + Quote(arg)
 	}
 	sh, err := s.take(ctx)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
@@ -28,11 +27,9 @@ type shell struct {
 	greeted       string // ends the noise of the login on stderr
 }
 
-func token() string { return strconv.FormatUint(rand.Uint64()|1<<63, 36) }
-
 // startShell gives the login shell two words that mean the same in all of them.
 func startShell(name string, options []string) (*shell, error) {
-	sh := &shell{exited: make(chan struct{}), greeted: token()}
+	sh := &shell{exited: make(chan struct{}), greeted: Token()}
 	sh.ssh = sshCommand(slices.Concat(options, []string{"--", name, "exec /bin/sh"})...)
 	theirIn, stdin, inErr := os.Pipe()
 	stdout, theirOut, outErr := os.Pipe()
@@ -66,7 +63,7 @@ func startShell(name string, options []string) (*shell, error) {
 // run runs code in a subshell. The braces make code that was cut short a syntax
 // error, so either all of it starts or none.
 func (sh *shell) run(ctx context.Context, patience time.Duration, code string) (Output, error) {
-	mark := token()
+	mark := Token()
 	stop := context.AfterFunc(ctx, func() { _, _ = sh.stdin.Close(), sh.stdout.Close() })
 	reply, err := sh.exchange("{ e=$({\n"+code+"\n} 2>&1 >&3 3>&- </dev/null); "+
 		`printf '%s:%s %s%s.' `+mark+` $? "$e" `+mark+"; } 3>&1\n", mark+".", patience)

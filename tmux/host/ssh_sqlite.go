@@ -124,7 +124,7 @@ type snapshot struct {
 }
 
 func (v *snapshot) query(ctx context.Context, statement string, args []string) ([]map[string]any, error) {
-	name := token()
+	name := Token()
 	readervfs.Create(name, v)
 	defer readervfs.Delete(name)
 	return query(ctx, "file:"+name+"?vfs=reader", sqlite3.OPEN_URI, statement, args)

@@ -30,7 +30,7 @@ func fill(rows, bytes int) string {
 func TestPeerQueryAgreesWithALocalOne(t *testing.T) {
 	box, s := newBox(t)
 	for _, setUp := range []string{"pragma journal_mode=wal", "pragma page_size=65536; pragma journal_mode=wal", "pragma page_size=512"} {
-		path := box.Folder + "/a?b " + token()
+		path := box.Folder + "/a?b " + Token()
 		if rows, err := s.Query(t.Context(), path, "select 1"); rows != nil || err != nil {
 			t.Errorf("missing database: got %v, %v", rows, err)
 		}
