@@ -26,6 +26,7 @@ const soakSenders, soakPanes = 8, 4
 type soak struct {
 	*world
 	server int
+	begun  atomic.Int64 // messages
 	mu     sync.Mutex
 	live   map[*running]bool
 }
@@ -66,7 +67,12 @@ func (s *soak) exposed(args ...string) result {
 
 func (s *soak) chaos(random *rand.Rand, done *atomic.Bool, ids []string) map[string]int {
 	faults := map[string]int{}
-	for ; !done.Load(); time.Sleep(time.Duration(random.IntN(300)) * time.Millisecond) {
+	// A fault comes for every ten messages, whatever the speed of the machine.
+	for count := int64(0); !done.Load(); time.Sleep(time.Duration(random.IntN(30)) * time.Millisecond) {
+		if s.begun.Load() < 10*count {
+			continue
+		}
+		count++
 		pane, fault := random.IntN(soakPanes), ""
 		switch roll := random.IntN(200); {
 		case roll < 50:
@@ -111,7 +117,7 @@ func (s *soak) chaos(random *rand.Rand, done *atomic.Bool, ids []string) map[str
 func TestSoak(t *testing.T) {
 	notes := make([]note, 10_000)
 	if testing.Short() {
-		notes = notes[:600]
+		notes = notes[:1000]
 	}
 	s := &soak{world: newWorld(t), live: map[*running]bool{}}
 	s.server, _ = strconv.Atoi(s.Tmux("display", "-p", "#{pid}"))
@@ -140,6 +146,7 @@ func TestSoak(t *testing.T) {
 	for sender := range soakSenders {
 		senders.Go(func() {
 			for n := sender; n < len(notes); n += soakSenders {
+				s.begun.Add(1)
 				pane := rand.N(soakPanes)
 				switch r := s.exposed("send", "--json", fmt.Sprint("agent-", pane), soakText(n)); {
 				case strings.HasSuffix(r.stdout, "\n"):
