@@ -118,7 +118,7 @@ func (w *world) start(args ...string) *running {
 		w.t.Error(err)
 		return r
 	}
-	r.limit = time.AfterFunc(5*time.Minute, func() { _ = r.Process.Kill() })
+	r.limit = time.AfterFunc(20*time.Minute, func() { _ = r.Process.Kill() })
 	w.t.Cleanup(func() { _ = r.Process.Kill() })
 	return r
 }

@@ -198,7 +198,7 @@ return {
   classify = classify,
   submit = {
     key = "Enter",
-    queue_key = "Tab", -- Enter queues too, but would approve a dialog that has just opened.
+    queue_key = "Enter", -- Tab queues too, but drops a collapsed paste and can queue twice.
     placeholder = "%[Pasted Text: %d+ %a+[^%]]*%]",
     -- It takes an Enter within 40 ms of handling a paste for a part of that paste.
     settle = function(bytes) return math.min(0.05 + bytes / 60000, 0.25) end,

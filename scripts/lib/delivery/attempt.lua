@@ -63,6 +63,7 @@ local function paste(pane, screen, book, message, profile)
     time = bridge.now(),
     process = message.process,
     head = head,
+    working = profile.classify(screen).state == "working" or nil,
     bytes = #head + #body,
     trace = composer.trace(head .. body),
   }

@@ -13,6 +13,7 @@ ledger.OPTION = "@bridge-delivery"
 ---@field head string
 ---@field bytes integer
 ---@field trace bridge.Trace
+---@field working? boolean The agent was, at the paste. A tall text can hide the signs of that.
 ---@field pressed? "delivered"|"queued" The outcome, if the agent takes the key that was pressed.
 
 ---@class bridge.Ledger

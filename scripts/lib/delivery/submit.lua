@@ -89,7 +89,10 @@ return function(pane, book, look, just_pasted)
       key_at, absent_since = key_at or now + (submit.settle and submit.settle(open.bytes) or 0), nil
       local key = key_for(submit, open, working)
       if not key then return { nil, "the agent is working" } end
+      -- Two keys that are read together could both find the text there.
+      if open.pressed and pane:unread() > 0 then key_at = now + retry end
       if now >= key_at then
+        working = working or open.working or false
         open.pressed, key_at, retry = working and "queued" or "delivered", now + retry, retry * 2
         pane:input({
           keys = { key },

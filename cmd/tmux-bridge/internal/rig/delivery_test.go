@@ -165,7 +165,7 @@ func TestWorkInFlightGoesOnAndAnswersAreWhole(t *testing.T) {
 			lines[0] != "- line 0001 of the long answer" || lines[299] != "- line 0300 of the long answer" {
 			t.Errorf("%d lines: %.200q", len(lines), lines)
 		}
-		first := r.send(pane, "mock:drip 6")
+		first := r.send(pane, "mock:drip 8")
 		r.WaitText(pane, "Part 1 of")
 		next := r.send(pane, numbered(53)+" @notes.md")
 		if next.Outcome != "queued" {
