@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -161,26 +160,28 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	equal(t, w.ok("eval", `bridge.system({ "./direct", "--json", "b c" }).stdout`), "2\t--json\tb c\n\n")
 }
 
+// shipped builds the program without the race detector, which multiplies memory.
+func (w *world) shipped() string {
+	w.t.Helper()
+	program := filepath.Join(w.Home, "plain")
+	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		w.t.Fatalf("%v: %s", err, output)
+	}
+	return program
+}
+
 func TestTenThousandSleepingTasks(t *testing.T) {
 	w := newWorld(t)
-	// The race detector multiplies memory, so this is the program as it is shipped.
-	program := filepath.Join(w.Home, "shipped")
-	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	// The rusage of a child would count this process's memory too.
 	c := w.command("eval", `
 local asleep = 0
 for _ = 1, 10000 do bridge.spawn(function() asleep = asleep + 1 bridge.sleep(1000) end) end
 bridge.sleep(0)
-return asleep`)
-	c.Path = program
+assert(asleep == 10000)
+return math.ceil(bridge.system({ "sh", "-c", "ps -o rss= -p $PPID" }).stdout * 1024 / 1e6)`)
+	c.Path = w.shipped()
 	output, _ := c.CombinedOutput()
-	equal(t, string(output), "10000\n")
-	peak := c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "linux" {
-		peak *= 1024
-	}
-	if t.Logf("%d MB", peak/1e6); peak > 250e6 {
-		t.Fatal("over 250 MB")
+	if megabytes := decode[int](t, string(output)); megabytes > 250 {
+		t.Fatalf("%d MB", megabytes)
 	}
 }

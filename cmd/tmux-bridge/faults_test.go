@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -56,10 +55,7 @@ func TestLimitsRefuseQuickly(t *testing.T) {
 	w := newWorld(t)
 	r := w.Recorder("r", "")
 	w.ok("read", "r")
-	// The race detector maps more than any cap, so this needs a plain build.
-	if output, err := exec.Command("go", "build", "-o", w.Home+"/plain", ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	w.shipped()
 	for line, says := range map[string]string{
 		"yes | ./plain type --file - r":                        "limit of 16 MiB",
 		"./plain message --file /dev/zero r":                   "limit of 16 MiB",
