@@ -63,7 +63,7 @@ func TestDemoInsideTmux(t *testing.T) {
 	for key, code := range map[string]string{"Enter": "0", "C-c": "130"} {
 		t.Run(key, func(t *testing.T) {
 			w := newWorld(t)
-			pane := w.Pane("outer", w.demo()+`; echo "exit $?."; cat`)
+			pane := w.Pane("outer", `until [ "$(stty size)" = "24 80" ]; do sleep 0.05; done; `+w.demo()+`; echo "exit $?."; cat`)
 			w.Await(pane, "codex (stand-in)")
 			if key == "Enter" {
 				w.Await(pane, "Press Enter")

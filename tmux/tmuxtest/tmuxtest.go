@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -115,7 +116,8 @@ func (s *Server) Await(pane, text string) {
 	var screen string
 	if !poll(func() bool {
 		screen = s.Screen(pane)
-		return strings.Contains(screen, text)
+		// tmux 3.2 pads the lines.
+		return strings.Contains(screen, text) || strings.Contains(regexp.MustCompile(` +\n`).ReplaceAllString(screen, "\n"), text)
 	}) {
 		s.t.Fatalf("pane %s never showed %q:\n%s", pane, text, strings.TrimSpace(screen))
 	}
