@@ -199,6 +199,7 @@ return {
   submit = {
     key = "Enter",
     queue_key = "Enter", -- Tab queues too, but drops a collapsed paste and can queue twice.
+    drops = true,
     placeholder = "%[Pasted Text: %d+ %a+[^%]]*%]",
     -- It takes an Enter within 40 ms of handling a paste for a part of that paste.
     settle = function(bytes) return math.min(0.05 + bytes / 60000, 0.25) end,

@@ -51,6 +51,7 @@
 ---@class bridge.Submit
 ---@field key string Submits the composer.
 ---@field queue_key? string Submits without disturbing work in flight.
+---@field drops? boolean It may drop a message that is submitted as another turn begins. One that is then in neither its scrollback nor its stored conversation is pasted again.
 ---@field always_queue? boolean `queue_key` also submits plain text when the agent is idle, and is then the safer key.
 ---@field settle? fun(bytes: integer): number Seconds needed between a paste showing and the key.
 ---@field placeholder? string A Lua pattern for the marker of a collapsed paste.

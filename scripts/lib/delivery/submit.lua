@@ -17,22 +17,25 @@ local function key_for(submit, open, working)
   return submit.key
 end
 
----An empty composer alone is no proof: an agent that swaps its screen empties it too.
+---Whether the composer's emptying is all that there is, or need be, to go by. Else it is no proof:
+---an agent that swaps its screen empties it too, and the work on show may be another message's.
+---@param seen bridge.Classified
+---@param open bridge.OpenDelivery
+---@return boolean
+local function needs_no_trace(seen, open)
+  if open.head == "" or not seen.profile.turn or open.pressed == "queued" then return true end
+  return seen.state == "working" and not seen.profile.submit.drops
+end
+
 ---@param screen bridge.Screen
 ---@param seen bridge.Classified
 ---@param open bridge.OpenDelivery
 ---@return boolean
 local function shows_taken(screen, seen, open)
-  if not open.pressed or seen.composer and composer.mixes(seen.composer, open.trace) then
-    return false
-  end
+  if not open.pressed or seen.composer ~= "" then return false end
   -- The next message must not be pasted into a screen that is about to go.
   if seen.welcome and open.head ~= "" then return false end
-  local traceable = open.head ~= "" and seen.profile.turn
-  if not traceable or open.pressed == "queued" or seen.state == "working" then
-    return seen.composer == ""
-  end
-  return seen.composer == "" and table.concat(screen.lines):find(open.id, 1, true) ~= nil
+  return needs_no_trace(seen, open) or table.concat(screen.lines):find(open.id, 1, true) ~= nil
 end
 
 ---What became of a message that has not been in the composer for a while, if that can be told.
@@ -46,10 +49,7 @@ local function settle_absent(pane, seen, open, never_showed)
   local turn, age = open.head ~= "" and seen.profile.turn, bridge.now() - open.time
   if seen.composer and composer.mixes(seen.composer, open.trace) then
     return nil, "someone typed into the composer along with the message"
-  elseif
-    open.pressed
-    and (not turn or seen.composer and (open.pressed == "queued" or seen.state == "working"))
-  then
+  elseif open.pressed and (seen.composer or not turn) and needs_no_trace(seen, open) then
     return open.pressed
   elseif turn and turn(pane, open.id, open.time)() then
     return open.pressed or "delivered"
@@ -61,6 +61,11 @@ local function settle_absent(pane, seen, open, never_showed)
   -- An idle agent has no queue, so what it has not stored, it does not have.
   local idle = seen.state == "idle"
   if not open.pressed and (never_showed or idle and turn) then return "swallowed" end
+  if open.pressed and seen.profile.submit.drops and age > 4 * DROP_SECONDS then
+    local transcript = pane.server:tmux("capture-pane", "-p", "-S", "-", "-t", pane.id)
+    if transcript:gsub("%s+", ""):find(open.id, 1, true) then return open.pressed end
+    if idle then return "swallowed" end
+  end
   return idle and age > LOST_SECONDS and "lost" or nil
 end
 
