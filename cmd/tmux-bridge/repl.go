@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
@@ -36,6 +37,7 @@ type repl struct {
 	entries int
 	failed  bool
 	stop    atomic.Pointer[context.CancelCauseFunc] // of the entry that is running
+	endedAt atomic.Int64                            // of the latest entry, in Unix milliseconds
 }
 
 func runREPL(ctx context.Context, a *app, _ map[string]any) error {
@@ -54,7 +56,9 @@ func runREPL(ctx context.Context, a *app, _ map[string]any) error {
 
 // intercept lets Ctrl-C end the running entry. Any other signal may end the process.
 func (r *repl) intercept(signal os.Signal) bool {
-	if signal == os.Interrupt && r.typed && r.interrupt(engine.Fail("interrupted", "interrupted")) {
+	// A child that the same Ctrl-C killed may have ended the entry already.
+	late := time.Now().UnixMilli()-r.endedAt.Load() < 1000
+	if signal == os.Interrupt && r.typed && (r.interrupt(engine.Fail("interrupted", "interrupted")) || late) {
 		return true
 	}
 	if r.editor != nil {
@@ -161,7 +165,10 @@ func (r *repl) call(L *lua.LState, proto *lua.FunctionProto) error {
 	ctx, stop := context.WithCancelCause(L.Context())
 	defer stop(nil)
 	r.stop.Store(&stop)
-	defer r.stop.Store(nil)
+	defer func() {
+		r.endedAt.Store(time.Now().UnixMilli())
+		r.stop.Store(nil)
+	}()
 	entry := L.NewFunctionFromProto(proto)
 	entry.Env = r.engine.Globals
 	_, err := engine.Attempt(L, ctx, L.NewFunction(func(L *lua.LState) int {

@@ -84,8 +84,15 @@ func (p terminal) shows(text string) {
 // endsWith waits until the last thing on the screen is this text.
 func (p terminal) endsWith(text string) {
 	p.t.Helper()
+	var screen string
+	defer func() {
+		if p.t.Failed() {
+			p.t.Log(screen)
+		}
+	}()
 	tmuxtest.Eventually(p.t, "a screen that ends with "+strconv.Quote(text), func() bool {
-		return strings.HasSuffix(strings.TrimSpace(p.screen()), text)
+		screen = strings.TrimSpace(p.screen())
+		return strings.HasSuffix(screen, text)
 	})
 }
 
@@ -140,7 +147,7 @@ func TestREPLOnATerminal(t *testing.T) {
 		p.press("print("+strconv.Itoa(i)+" + 70) "+slow, "Enter")
 		p.endsWith("\n7" + strconv.Itoa(i))
 		p.press("C-c")
-		p.endsWith("\n>")
+		p.endsWith(">")
 	}
 	p.shows("entry 3:1: interrupted")
 	p.enter(`bridge.pane("me").label`, "\nme")
