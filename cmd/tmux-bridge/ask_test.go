@@ -49,7 +49,9 @@ func TestAskFailsAsTheTurnDoes(t *testing.T) {
 	asker := w.start("ask", "a", "mock:slow 1000")
 	a.await("working")
 	w.Tmux("kill-pane", "-t", a.id)
-	contains(t, asker.result().stderr, "pane a (%0) is gone")
+	got = asker.result()
+	equal(t, got.code, 1)
+	contains(t, got.stderr, "pane a (%0) ") // It is gone, or its agent was seen to exit first.
 	w.fails("runs no agent", "ask", w.Pane("", "cat"), "hello")
 }
 

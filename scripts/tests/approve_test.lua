@@ -123,7 +123,7 @@ test("every call that could be the one shown must be allowed", function()
   profile.pending = function() return { pending(pane)[1], unpack(calls) } end
   local _, decision = approve("a", { allow = "touch *" })
   for other, want in pairs({ ["mkdir z"] = "yes", ["touch a; mkdir z"] = "left", ["\27z"] = "left" }) do
-    calls[1] = { id = "other", kind = "command", command = other, cwd = pane.cwd }
+    calls[1] = { id = other, kind = "command", command = other, cwd = pane.cwd }
     say(pane, "mock:run touch a")
     test.equal({ other, decision().outcome }, { other, want })
     if want == "left" then pane:answer(pane:prompt(), "no") end
