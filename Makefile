@@ -19,7 +19,7 @@ test: tmux
 
 # Also needs lua5.1, zsh, fish and sshd.
 test-peers: tmux
-	go test -tags oracle,peers -timeout 30m -run 'Oracle|Peer' ./...
+	go test -tags oracle,peers -timeout 30m -run 'AgreeWithLua51|Peer' ./...
 
 # Installs the pinned agent CLIs, and runs them against a mock model. Needs Linux, root, Node and Python.
 AGENTS ?= .cache/agents
