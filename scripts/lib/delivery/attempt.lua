@@ -54,16 +54,16 @@ end
 ---@param screen bridge.Screen
 ---@param book bridge.Ledger
 ---@param message bridge.Message
----@param profile bridge.Profile
-local function paste(pane, screen, book, message, profile)
+---@param seen bridge.Classified
+local function paste(pane, screen, book, message, seen)
   -- The space keeps a last word such as @file or \ from meaning something.
-  local head, body, split = message.head, message.body .. " ", profile.submit.pieces
+  local head, body, split = message.head, message.body .. " ", seen.profile.submit.pieces
   book.open = {
     id = message.id,
     time = bridge.now(),
     process = message.process,
     head = head,
-    working = profile.classify(screen).state == "working" or nil,
+    working = seen.state == "working" or nil,
     bytes = #head + #body,
     trace = composer.trace(head .. body),
   }
@@ -108,20 +108,18 @@ end
 ---@param screen bridge.Screen
 ---@param book bridge.Ledger
 ---@param message bridge.Message
----@param profile bridge.Profile
+---@param seen bridge.Classified
 ---@return string? outcome
 ---@return string? obstacle
-local function paste_and_finish(pane, screen, book, message, profile)
-  local ended = false
+local function paste_and_finish(pane, screen, book, message, seen)
   return bridge.ensure(function()
-    paste(pane, screen, book, message, profile)
-    local outcome, obstacle = finish(pane, book, message, true)
-    ended = true
-    return outcome, obstacle
-  end, function()
+    paste(pane, screen, book, message, seen)
+    return finish(pane, book, message, true)
+  end, function(err)
+    if err == nil then return end
     -- A cancelled sender does not leave its text in the composer.
     pcall(function()
-      book = ended and { closed = {} } or ledger.read(pane:screen({ options = attempt.OPTIONS }))
+      book = ledger.read(pane:screen({ options = attempt.OPTIONS }))
       if book.open and book.open.id == message.id then finish(pane, book, message, false) end
     end)
   end)
@@ -149,7 +147,7 @@ local function locked(pane, message, taken)
   if obstacle then return nil, obstacle end
   if taken and taken() then return "delivered" end
   local give = message.agent == "generic" and require("lib.delivery.plain") or paste_and_finish
-  return give(pane, screen, book, message, seen.profile)
+  return give(pane, screen, book, message, seen)
 end
 
 ---Returns an outcome, or nil and what is in the way. Then the message may be in the composer, and

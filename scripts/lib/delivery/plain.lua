@@ -27,9 +27,9 @@ end
 ---@param screen bridge.Screen
 ---@param book bridge.Ledger
 ---@param message bridge.Message
----@param profile bridge.Profile
+---@param seen bridge.Classified
 ---@return "sent"
-return function(pane, screen, book, message, profile)
+return function(pane, screen, book, message, seen)
   local text = message.head .. message.body
   -- A job that has left its terminal in line mode may not read at all.
   local in_doubt = message.process ~= screen.pid and pane:line_limit()
@@ -40,7 +40,7 @@ return function(pane, screen, book, message, profile)
   ledger.close(book, message.id, "sent", message)
   pane:input({
     text = text,
-    keys = { profile.submit.key },
+    keys = { seen.profile.submit.key },
     after = screen,
     same_program = true,
     set = message.queue and ledger.option(book),
