@@ -103,6 +103,10 @@ func (l *Library) Script(path string) (*lua.FunctionProto, error) {
 	if proto, err := l.inFolder(l.Config, path); proto != nil || err != nil {
 		return proto, err
 	}
+	return l.bundled(path)
+}
+
+func (l *Library) bundled(path string) (*lua.FunctionProto, error) {
 	if proto, ok := l.compiled.Load(path); ok {
 		return proto.(*lua.FunctionProto), nil
 	}
@@ -118,9 +122,15 @@ func (l *Library) Script(path string) (*lua.FunctionProto, error) {
 }
 
 // module serves require. "lib.x" and "agents.x" are those scripts, whatever lies
-// beside the workflow. Any other name is looked for there first, and then in lib/.
+// beside the workflow, and no user's file replaces a bundled "internal.x". Any other
+// name is looked for beside the workflow first, and then in lib/.
 func (l *Library) module(name string) (*lua.FunctionProto, error) {
 	path := strings.ReplaceAll(name, ".", "/") + ".lua"
+	if strings.HasPrefix(path, "internal/") {
+		if proto, err := l.bundled(path); proto != nil || err != nil {
+			return proto, err
+		}
+	}
 	if strings.HasPrefix(path, "lib/") || strings.HasPrefix(path, "agents/") {
 		if proto, err := l.Script(path); proto != nil || err != nil {
 			return proto, err

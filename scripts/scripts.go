@@ -3,7 +3,7 @@ package scripts
 
 import "embed"
 
-// Files holds commands/, agents/, lib/ and types/.
+// Files holds commands/, agents/, internal/, lib/ and types/.
 //
-//go:embed commands agents lib types
+//go:embed commands agents internal lib types
 var Files embed.FS

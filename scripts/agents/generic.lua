@@ -19,7 +19,7 @@ end
 ---@return bridge.Classified?
 local function hidden_agent(screen)
   if not table.concat(screen.lines):find("\226[\148\149]") then return end -- They all draw frames.
-  for _, profile in ipairs(require("lib.profiles").agents()) do
+  for _, profile in ipairs(require("internal.agent.profiles").agents()) do
     local ok, seen = pcall(profile.classify, screen)
     local prompt = ok and seen.prompt
     if prompt then

@@ -3,7 +3,7 @@ return {
   summary = "List every pane",
   effect = "read",
   run = function()
-    local profiles = require("lib.profiles")
+    local profiles = require("internal.agent.profiles")
     local panes, rows = bridge.panes(), {}
     for i, processes in ipairs(bridge.processes(panes)) do
       local pane, name = panes[i], profiles.of(processes)

@@ -42,7 +42,7 @@ return function(asker, pane, fn)
     not (
       asker
       and asker.server == pane.server
-      and require("lib.profiles").is_agent((asker:agent()))
+      and require("internal.agent.profiles").is_agent((asker:agent()))
     )
   then
     return fn()

@@ -23,7 +23,7 @@ local function tell_sender(message, text)
     local sender = server:pane(assert(message.from))
     if sender.server_pid ~= message.from_server_pid then return false end
     local notice = messages.new(sender, text, { sender = false }) --[[@as bridge.Held]]
-    if not require("lib.profiles").is_agent(notice.agent) then return false end
+    if not require("internal.agent.profiles").is_agent(notice.agent) then return false end
     notice.notice = true
     held.store(sender, notice)
     return true

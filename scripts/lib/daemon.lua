@@ -26,7 +26,7 @@ end
 function daemon.clients(found)
   local panes, clients, apart = bridge.panes(), {}, (found.profile.flags or {})[1]
   for i, processes in ipairs(bridge.processes(panes)) do
-    local name, _, process = require("lib.profiles").of(processes)
+    local name, _, process = require("internal.agent.profiles").of(processes)
     local alone = apart and process and table.concat(process.argv, " "):find(" " .. apart, 1, true)
     if name == found.name and not alone then clients[#clients + 1] = panes[i] end
   end

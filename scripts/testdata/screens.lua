@@ -1,4 +1,4 @@
-local profiles = require("lib.profiles")
+local profiles = require("internal.agent.profiles")
 
 local captures, names = {}, {}
 for line in io.lines("testdata/screens/index.tsv") do

@@ -1,5 +1,5 @@
 local header, log = require("lib.header"), require("lib.log")
-local profiles = require("lib.profiles")
+local profiles = require("internal.agent.profiles")
 
 local message = {}
 

@@ -105,7 +105,7 @@ function prompt.find(pane)
     if at and (late or screen.cursor_x > 0 or screen.options[prompt.OPTION] == at.signature) then
       return at
     end
-    if why and (late or require("lib.profiles").is_agent((pane:agent()))) then
+    if why and (late or require("internal.agent.profiles").is_agent((pane:agent()))) then
       refuse(
         pane,
         "is not at a shell prompt: " .. why,

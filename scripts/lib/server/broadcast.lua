@@ -1,4 +1,4 @@
-local profiles = require("lib.profiles")
+local profiles = require("internal.agent.profiles")
 
 ---@param server bridge.Server
 ---@return bridge.Pane[]

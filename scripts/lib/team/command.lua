@@ -1,5 +1,5 @@
 -- Finds the agent that a command starts, and adds the flags that its profile asks for.
-local profiles = require("lib.profiles")
+local profiles = require("internal.agent.profiles")
 
 ---Words that run the program which follows them.
 local WRAPPERS = " exec env nice nohup time caffeinate node bun bunx npx npm pnpm pnpx yarn dlx x "

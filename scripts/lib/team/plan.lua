@@ -1,5 +1,5 @@
 -- Checks what is asked of a new pane, so that nothing is made unless all of it can be.
-local layout, profiles = require("lib.layout"), require("lib.profiles")
+local layout, profiles = require("lib.layout"), require("internal.agent.profiles")
 
 local plan = {}
 

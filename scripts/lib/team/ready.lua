@@ -1,5 +1,5 @@
 -- Waits for a new pane's program to start.
-local profiles = require("lib.profiles")
+local profiles = require("internal.agent.profiles")
 
 ---How long a state must last. An agent may draw its composer and then a dialog, and one that was
 ---given work on its command line is not idle for a long time.

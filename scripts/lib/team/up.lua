@@ -1,6 +1,6 @@
 -- Starts the members of a team that are missing. `spawn` is a team of one with no identity.
 local labels, records = require("lib.labels"), require("lib.team.records")
-local profiles, seats = require("lib.profiles"), require("lib.team.seats")
+local profiles, seats = require("internal.agent.profiles"), require("lib.team.seats")
 
 ---Each member's seat, if it has one. Raises if a label that is needed is another pane's.
 ---@param server bridge.Server
