@@ -48,6 +48,7 @@ func open(e *engine.Engine, options Options) *module {
 		members: map[*namespace]*lua.LTable{}, types: map[*namespace]*lua.LTable{},
 	}
 	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
+	e.L.PreloadModule("lib.javascript", m.loadJavaScript)
 	return m
 }
 
