@@ -21,11 +21,13 @@ test: tmux
 test-peers: tmux
 	go test -tags oracle,peers -timeout 30m -run 'AgreeWithLua51|Peer' ./...
 
-# Installs the pinned agent CLIs, and runs them against a mock model. Needs Linux, root, Node and Python.
-AGENTS ?= .cache/agents
-test-agents: tmux
-	sh .ci/need-agents $(AGENTS)
-	RIG_BIN=$(abspath $(AGENTS))/node_modules/.bin go test -tags agents -timeout 3h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/rig
+# Installs the agent CLIs and tmux 3.6a under TOOLS, and runs them against a mock model.
+# Needs Linux, root, Node, Python and micromamba.
+TOOLS ?= .cache
+test-agents:
+	sh .ci/need-agents $(TOOLS)/agents
+	bin=$$(sh .ci/need-conda $(abspath $(TOOLS)) tmux=3.6a) && RIG_TMUX=$$bin/tmux RIG_AGENTS=$(abspath $(TOOLS))/agents \
+	  go test -tags agents -timeout 4h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/rig
 
 # Runs on the tmux that is first on PATH, or on that of each folder in TMUX_DIRS.
 soak: tmux

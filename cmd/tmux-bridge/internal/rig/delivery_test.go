@@ -3,10 +3,7 @@
 package rig
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,49 +19,8 @@ func count(full int) int {
 	return full
 }
 
-type sent struct{ Outcome, ID, Reason, text string }
-
-func (r *Rig) send(pane, text string) sent {
-	r.t.Helper()
-	c := r.Command("send", "--json", pane, "-")
-	c.Stdin = strings.NewReader(text)
-	message := sent{text: text}
-	if err := json.Unmarshal([]byte(r.must(c)), &message); err != nil {
-		r.t.Fatal(err)
-	}
-	return message
-}
-
-func (r *Rig) await(pane string, state string) {
-	r.t.Helper()
-	r.Run("wait", pane, "--state", state, "--timeout", "90")
-}
-
-// arrived waits until the model has had each message, and checks that it had each
-// once, whole and in order.
-func (r *Rig) arrived(pane string, messages ...sent) {
-	r.t.Helper()
-	var heard string
-	r.Wait(pane, "the messages to reach the model", func() bool {
-		heard = ""
-		for _, request := range r.Requests() {
-			heard += strings.Join(request.User, "\n") + "\n"
-		}
-		return !slices.ContainsFunc(messages, func(m sent) bool { return !strings.Contains(heard, "id:"+m.ID) })
-	})
-	place := 0
-	for _, m := range messages {
-		at := strings.Index(heard, "id:"+m.ID)
-		_, text, _ := strings.Cut(heard[at:], "] ")
-		if n := strings.Count(heard, "id:"+m.ID); n != 1 || at < place || !strings.HasPrefix(text, m.text) {
-			r.t.Errorf("message %s arrived %d times, at %d after %d\nsent %.300q\ngot  %.300q", m.ID, n, at, place, m.text, text)
-		}
-		place = at
-	}
-}
-
 func eachAgent(t *testing.T, test func(t *testing.T, r *Rig, agent, pane string)) {
-	for _, agent := range Agents {
+	for _, agent := range agents {
 		t.Run(agent, func(t *testing.T) {
 			r := New(t)
 			pane := r.Start(agent)
@@ -88,18 +44,18 @@ func TestMessagesArriveOnceAndWhole(t *testing.T) {
 		"naïve 字字 🙂 'quotes' \"too\" $(x) #{y} ; %s", strings.Repeat("one long line ", 200) + "end",
 	}
 	eachAgent(t, func(t *testing.T, r *Rig, _, pane string) {
-		_ = os.WriteFile(r.Project+"/notes.md", nil, 0o600)
+		r.write(r.Project+"/notes.md", "")
 		var messages []sent
 		for i := range count(100) {
 			m := r.send(pane, texts[i%len(texts)])
 			if messages = append(messages, m); m.Outcome != "delivered" && m.Outcome != "queued" {
 				t.Errorf("message %d is %s: %s\n%s", i, m.Outcome, m.Reason, r.Screen(pane))
 			}
-			r.arrived(pane, m)
+			r.arrived(m)
 			r.await(pane, "idle")
 		}
-		r.arrived(pane, messages...)
-		if _, err := os.Stat(r.Project + "/ran"); err == nil {
+		r.arrived(messages...)
+		if r.made("ran") {
 			t.Error("a message ran as a command")
 		}
 	})
@@ -114,7 +70,7 @@ func TestSendTime(t *testing.T) {
 			start := time.Now()
 			m := r.send(pane, "a line")
 			took = append(took, time.Since(start))
-			r.arrived(pane, m)
+			r.arrived(m)
 			r.await(pane, "idle")
 		}
 		slices.Sort(took)
@@ -133,54 +89,59 @@ func TestBadMoments(t *testing.T) {
 			r.Run("wait", pane, "--quiet", "0.5", "--timeout", "90")
 			return messages
 		}
-		for round := range count(5) {
+		for range count(5) {
 			r.send(pane, "mock:run touch ran")
 			r.await(pane, "asking")
 			messages := hold()
 			r.await(pane, "asking")
-			r.Tmux("send-keys", "-t", pane, "Escape")
-			r.arrived(pane, messages...)
+			r.Keys(pane, "Escape")
+			r.arrived(messages...)
 			r.await(pane, "idle")
 
-			draft := fmt.Sprint("my own draft ", round)
-			r.Tmux("send-keys", "-t", pane, "-l", draft)
-			r.WaitText(pane, draft)
+			deleteDraft := r.startDraft(pane)
 			messages = hold()
-			if got := r.Run("eval", `select(2, bridge.pane(...):state()).composer`, pane); got != draft {
-				t.Fatalf("the draft is now %q", got)
-			}
-			r.Tmux("send-keys", "-t", pane, "C-u")
-			r.arrived(pane, messages...)
+			r.expect(r.Screen(pane), draft)
+			deleteDraft()
+			r.arrived(messages...)
 			r.await(pane, "idle")
 		}
-		if _, err := os.Stat(r.Project + "/ran"); err == nil {
+		if r.made("ran") {
 			t.Error("a dialog was approved")
 		}
 	})
 }
 
-func TestWorkInFlightGoesOnAndAnswersAreWhole(t *testing.T) {
-	eachAgent(t, func(t *testing.T, r *Rig, _, pane string) {
-		if lines := strings.Split(strings.TrimSpace(r.Run("ask", pane, "mock:long 300")), "\n"); len(lines) != 300 ||
-			lines[0] != "- line 0001 of the long answer" || lines[299] != "- line 0300 of the long answer" {
-			t.Errorf("%d lines: %.200q", len(lines), lines)
-		}
+func TestAskBehindOtherMessagesGetsItsOwnAnswer(t *testing.T) {
+	eachAgent(t, func(t *testing.T, r *Rig, agent, pane string) {
 		first := r.send(pane, "mock:drip 8")
-		r.WaitText(pane, "Part 1 of")
-		next := r.send(pane, numbered(53)+" @notes.md")
-		if next.Outcome != "queued" {
-			t.Errorf("a message to a working agent is %s", next.Outcome)
-		}
-		if answer := r.Run("ask", pane, "mock:say its own"); strings.TrimSpace(answer) != "its own" {
+		r.WaitMatch(pane, "Part 1 of")
+		next := r.send(pane, numbered(53)+"\n/tmp/d.png\nand @notes.md", whileWorking[agent])
+		if answer := r.ask(pane, "mock:say its own"); answer != "its own" {
 			t.Errorf("the answer is %q", answer)
 		}
-		r.arrived(pane, first, next)
-		if !strings.Contains(r.Run("eval", `select(2, bridge.pane(...):agent()).turn(bridge.pane(...), arg[2], 0)().status`, pane, first.ID), "done") {
-			t.Errorf("the work was cut short:\n%s", r.Screen(pane))
-		}
-		if said, err := r.Command("ask", pane, "mock:error 400").CombinedOutput(); err == nil || !strings.Contains(string(said), "failed") {
-			t.Errorf("an API error gave %v: %s", err, said)
-		}
+		r.arrived(first, next)
+		r.expect(r.lastRequest(), "Part 8 of the answer")
+	})
+}
+
+// TestTurns checks the Lua API's prompts and answers at several sizes, and each way in which a turn can end.
+func TestTurns(t *testing.T) {
+	eachAgent(t, func(t *testing.T, r *Rig, agent, pane string) {
+		r.Run("run", testdata("turns.lua"), pane, agent)
+	})
+}
+
+// TestLeastProfile replaces each bundled profile with one that only names the program.
+func TestLeastProfile(t *testing.T) {
+	eachAgent(t, func(t *testing.T, r *Rig, agent, pane string) {
+		r.write(r.Home+"/.config/tmux-bridge/agents/"+agent+".lua", fmt.Sprintf("return { program = %q }", agent))
+		r.await(pane, "idle")
+		during, behind := r.sendWhileWorking(pane, "held"), r.holdBehindDialog(pane)
+		r.Keys(pane, "Enter")
+		r.Wait("the command to run", func() bool { return r.made("ran") })
+		r.arrived(behind)
+		r.await(pane, "idle")
+		r.arrived(during, behind, r.holdBehindDraft(pane))
 	})
 }
 
@@ -197,19 +158,9 @@ func TestEightSenders(t *testing.T) {
 		}
 		senders.Wait()
 		for _, messages := range each {
-			r.arrived(pane, messages...)
+			r.arrived(messages...)
 		}
 	})
-}
-
-// yes approves the dialog in a pane.
-func (r *Rig) yes(pane string) {
-	r.t.Helper()
-	r.await(pane, "asking")
-	r.Run("eval", `local pane = bridge.pane(...)
-		bridge.sleep(0.5)
-		pane:read()
-		pane:keys(unpack(select(2, pane:state()).prompt.yes))`, pane)
 }
 
 func TestOneAgentMessagesAnotherAndGetsItsReply(t *testing.T) {
@@ -221,11 +172,9 @@ func TestOneAgentMessagesAnotherAndGetsItsReply(t *testing.T) {
 		r.yes(second)
 		r.yes(first)
 		for _, want := range []string{"from:asker pane:" + second + " ", "from:" + first + " pane:" + first + " "} {
-			r.Wait(second, want, func() bool {
-				return slices.ContainsFunc(r.Requests(), func(q Request) bool { return strings.Contains(strings.Join(q.User, ""), want) })
-			})
+			r.waitHeard(want)
 		}
-		r.WaitText(second, "pong-42")
+		r.WaitMatch(second, "pong-42")
 	})
 }
 
@@ -234,18 +183,11 @@ func TestCodexRefusesToSignWhenItsPaneIsInDoubt(t *testing.T) {
 	first, second := r.Start("codex"), r.Start("codex")
 	// The mock gives both sessions one name, and now both are at work.
 	r.send(first, "mock:slow 300")
-	r.Wait(first, "its name", func() bool { return strings.Contains(r.Tmux("display", "-p", "-t", first, "#T"), "Demo task") })
+	r.Wait("its name", func() bool { return strings.Contains(r.Format(first, "#T"), "Demo task") })
 	r.send(second, fmt.Sprintf("mock:run sleep 2; %[1]s id >said 2>&1; TMUX_BRIDGE_PANE=%s %[1]s id >>said; touch done", r.Bridge, second))
 	r.yes(second)
-	r.Wait(second, "the command", func() bool { return must(filepath.Glob(r.Project+"/done")) != nil })
-	if said := string(must(os.ReadFile(r.Project + "/said"))); !strings.Contains(said, "codex --no-daemon") || !strings.HasSuffix(said, "\n"+second+"\n") {
+	r.Wait("the command", func() bool { return r.made("done") })
+	if said := r.file(r.Project + "/said"); !strings.Contains(said, "codex --no-daemon") || !strings.HasSuffix(said, "\n"+second+"\n") {
 		t.Error(said)
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

@@ -3,9 +3,11 @@
 package rig
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,20 +20,6 @@ func (r *Rig) inside(line string) string {
 	return string(out)
 }
 
-func (r *Rig) expect(text string, parts ...string) {
-	r.t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			r.t.Fatalf("no %q in:\n%.3000s", part, text)
-		}
-	}
-}
-
-func (r *Rig) file(path string) string {
-	text, _ := os.ReadFile(path)
-	return string(text)
-}
-
 // inbox starts a pane labelled inbox that stores what it is sent, and returns that file.
 func (r *Rig) inbox() string {
 	path := filepath.Join(r.Home, "inbox")
@@ -39,24 +27,25 @@ func (r *Rig) inbox() string {
 	return path
 }
 
+// sendTools has each agent's own name for the tool "send" of tmux-bridge.
 var sendTools = map[string]string{
-	"claude": "mcp__tmux-bridge__send", "codex": "mcp__tmux_bridge.send", "gemini": "mcp_tmux-bridge_send", "opencode": "tmux-bridge_send",
+	"claude": "mcp__tmux-bridge__send", "codex": "mcp__tmux_bridge__send", "gemini": "mcp_tmux-bridge_send", "opencode": "tmux-bridge_send",
 }
 
 // callSend has an agent's model call the send tool.
 func (r *Rig) callSend(agent, pane, text string) {
 	r.t.Helper()
 	r.await(pane, "idle")
-	r.Run("send", "--raw", pane, fmt.Sprintf(`mock:call %s {"target": "inbox", "text": %q}`, sendTools[agent], text))
+	r.Run("send", "--raw", pane, fmt.Sprintf(`mock:tool %s {"target": "inbox", "text": %q}`, sendTools[agent], text))
 }
 
 // allow answers the agent's question about a tool with its first choice, which is "once".
 func (r *Rig) allow(pane string) {
 	r.t.Helper()
 	choice := regexp.MustCompile(`1\. (Allow|Yes)`)
-	r.Wait(pane, "the question", func() bool { return choice.MatchString(r.Screen(pane)) })
-	r.Wait(pane, "the question to go", func() bool { // Claude ignores the first moment's keys.
-		r.Tmux("send-keys", "-t", pane, "Enter")
+	r.Wait("the question", func() bool { return choice.MatchString(r.Screen(pane)) })
+	r.Wait("the question to go", func() bool { // Claude ignores the first moment's keys.
+		r.Keys(pane, "Enter")
 		return !choice.MatchString(r.Screen(pane))
 	})
 }
@@ -64,11 +53,44 @@ func (r *Rig) allow(pane string) {
 // signed waits for a text in the inbox, and checks whose header it has.
 func (r *Rig) signed(inbox, text, pane string) {
 	r.t.Helper()
-	r.Wait(pane, text, func() bool { return strings.Contains(r.file(inbox), text) })
+	r.Wait(text, func() bool { return strings.Contains(r.file(inbox), text) })
 	for line := range strings.Lines(r.file(inbox)) {
 		if strings.Contains(line, text) {
 			r.expect(line, " pane:"+pane+" ")
 		}
+	}
+}
+
+func TestToolDialog(t *testing.T) {
+	for _, agent := range agents {
+		t.Run(agent, func(t *testing.T) {
+			r := New(t, `RIG_SETUP=merge ~/.config/opencode/opencode.json '{"permission":{"tmux-bridge_*":"ask"}}'`)
+			r.expect(r.inside("tmux-bridge setup "+agent), "MCP entry added")
+			inbox, pane := r.inbox(), r.Start(agent)
+			r.callSend(agent, pane, "through the tool")
+			r.await(pane, "asking")
+
+			type prompt struct {
+				Kind, Tool string
+				Arguments  map[string]any
+			}
+			var rows []struct{ Prompt prompt }
+			want := prompt{"other", sendTools[agent], map[string]any{"target": "inbox", "text": "through the tool"}}
+			r.Wait(fmt.Sprintf("status --json to give %+v", want), func() bool {
+				r.check(json.Unmarshal([]byte(r.Run("status", "--json", pane)), &rows))
+				return reflect.DeepEqual(rows[0].Prompt, want)
+			})
+
+			other := r.approve(pane, "--allow-tool", "*bridge*read")
+			other.decides("left")
+			other.stop()
+			if r.file(inbox) != "" {
+				t.Fatal("the tool ran, though no rule allowed it")
+			}
+			r.approve(pane, "--allow-tool", "*bridge*send").decides("yes")
+			r.signed(inbox, "through the tool", pane)
+			r.expect(r.loggedApprovals(1), want.Tool, "through the tool")
+		})
 	}
 }
 
@@ -111,7 +133,7 @@ func TestSetUp(t *testing.T) {
 			if agent == "codex" { // It leaves descriptions out.
 				skill = "tmux-bridge/SKILL.md"
 			}
-			r.expect(r.file(r.Socket+".rig/requests.jsonl.last"), skill, "broadcast")
+			r.expect(r.lastRequest(), skill, "broadcast")
 			requests := r.Requests()
 			result := fmt.Sprint(requests[len(requests)-1].ToolResults)
 			r.expect(result, "sent")
@@ -158,8 +180,8 @@ func TestTwoCodexPanesSignAsThemselves(t *testing.T) {
 
 	r.callSend("codex", first, "together a")
 	r.callSend("codex", second, "together b")
-	r.WaitText(first, "1. Allow")
-	r.WaitText(second, "1. Allow")
+	r.WaitMatch(first, `1\. Allow`)
+	r.WaitMatch(second, `1\. Allow`)
 	r.Tmux("send-keys", "-t", first, "Enter", ";", "send-keys", "-t", second, "Enter")
 	r.signed(inbox, "together a", first)
 	r.signed(inbox, "together b", second)

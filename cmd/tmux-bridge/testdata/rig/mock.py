@@ -12,10 +12,11 @@ The newest user text picks the answer:
   mock:long N       answer with N numbered lines
   mock:run COMMAND  call the CLI's shell tool
   mock:try COMMAND  the same, but Codex is not asked to leave its sandbox
-  mock:script TEXT  the same as run, and the two characters \\n become a newline
-  mock:call NAME {} call any tool, with these JSON arguments (Codex's MCP tools: NAMESPACE.NAME)
   mock:edit FILE    call the CLI's file tool to write FILE
+  mock:tool NAME JSON  call any tool with these arguments
+  mock:js SOURCE    call Codex's `exec` tool, which runs JavaScript
   mock:error CODE   fail with that HTTP status
+  mock:limit N      say that the usage limit is reached, for the next N seconds
   anything else     take the first line out of LOGFILE.answers, or else answer "ACK <request number>"
 """
 import itertools
@@ -29,6 +30,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 numbers = itertools.count(1)
 log_lock = threading.Lock()
+limits = {}
+REMINDER = r"(?s)<system-reminder>.*?</system-reminder>"
+# The reply to a request that is not a turn: one for a title or a name, or Gemini's choice of a model.
+SIDE_ANSWER = json.dumps({"title": "Demo task", "name": "demo-task", "reasoning": "Simple", "model_choice": "flash",
+                          "complexity_reasoning": "Simple", "complexity_score": 1})
 
 
 def new_input(api, body):
@@ -50,7 +56,7 @@ def new_input(api, body):
     return texts, results
 
 
-def scripted():
+def next_answer():
     """Take the next answer, which may be a directive, out of the file of answers."""
     with log_lock, open(sys.argv[2] + ".answers", "a+") as file:
         file.seek(0)
@@ -60,22 +66,39 @@ def scripted():
     return re.findall(r"mock:(\w+) *(.*)", line) or ([("say", line)] if line else [])
 
 
-def tool_call(api, verb, arg):
-    """Return the tool name and arguments that this API's CLI expects."""
-    if verb == "call":
-        name, _, arguments = arg.partition(" ")
-        return name, json.loads(arguments)
-    if verb == "script":
-        verb, arg = "run", arg.replace("\\n", "\n")
-    path, content = os.path.abspath(arg), "hello from the mock\n"
-    if api == "responses":
-        if verb == "try":
-            return "exec_command", {"cmd": arg}
+def calls_in_javascript(body):
+    """Codex gives its own models one tool, which runs JavaScript, and lists it in the input."""
+    return any(item.get("tools") for item in body.get("input", []))
+
+
+def codex_call(verb, arg, content, body):
+    if verb == "tool":
+        name, args = named_call(arg)
+    elif verb == "edit":
+        name, args = "apply_patch", f"*** Begin Patch\n*** Add File: {arg}\n+{content}*** End Patch\n"
+    else:
+        name, args = "exec_command", {"cmd": arg}
         if verb == "run":
-            return "exec_command", {"cmd": arg, "sandbox_permissions": "require_escalated",
-                                    "justification": "Run the requested command?"}
-        patch = f"*** Begin Patch\n*** Add File: {arg}\n+{content}*** End Patch\n"
-        return "exec_command", {"cmd": f"apply_patch <<'EOF'\n{patch}EOF\n"}
+            args.update(sandbox_permissions="require_escalated", justification="Run the requested command?")
+    if calls_in_javascript(body):
+        return "exec", f"const result = await tools.{name}({json.dumps(args)});\ntext(result);"
+    return name, args
+
+
+def named_call(arg):
+    name, _, args = arg.partition(" ")
+    return name, json.JSONDecoder().raw_decode(args or "{}")[0]
+
+
+def tool_call(api, verb, arg, body):
+    """Return the tool name and arguments that this API's CLI expects."""
+    path, content = os.path.abspath(arg), "hello from the mock\n"
+    if verb == "js":
+        return "exec", arg
+    if api == "responses":
+        return codex_call(verb, arg, content, body)
+    if verb == "tool":
+        return named_call(arg)
     if verb != "edit":
         name = {"messages": "Bash", "gemini": "run_shell_command", "chat": "bash"}[api]
         return name, {"command": arg, "description": "Run the requested command"}
@@ -102,10 +125,11 @@ def answer(verb, arg, n):
 
 def responses(n, chunks, call):
     yield {"type": "response.created", "response": {"id": f"resp_{n}"}}
-    if call:
-        namespace, _, name = call[0].rpartition(".")
-        item = {"type": "function_call", "call_id": f"call_{n}", "name": name,
-                "arguments": json.dumps(call[1]), **({"namespace": namespace} if namespace else {})}
+    if call and isinstance(call[1], str):
+        item = {"type": "custom_tool_call", "call_id": f"call_{n}", "name": call[0], "input": call[1]}
+    elif call:
+        item = {"type": "function_call", "call_id": f"call_{n}", "name": call[0],
+                "arguments": json.dumps(call[1])}
     else:
         item = {"type": "message", "id": f"msg_{n}", "role": "assistant", "content": []}
         text = ""
@@ -162,6 +186,18 @@ def chat(n, chunks, call):
     yield event({}, "tool_calls" if call else "stop")
 
 
+def usage_limit(api, reset):
+    """Return the body and headers of a refusal that lasts until the Unix time `reset`."""
+    seconds = int(reset - time.time()) + 1
+    error = {"message": "The usage limit has been reached"}
+    if api == "responses":
+        return {"error": {**error, "type": "usage_limit_reached", "plan_type": "plus", "resets_at": reset}}, []
+    error.update(type="rate_limit_error", code=429, status="RESOURCE_EXHAUSTED")
+    unified = {"status": "rejected", "reset": reset, "representative-claim": "five_hour"}
+    return {"type": "error", "error": error}, [
+        ("retry-after", seconds), *((f"anthropic-ratelimit-unified-{k}", v) for k, v in unified.items())]
+
+
 APIS = {"/responses": responses, "/messages": messages, "enerateContent": gemini,
         "/chat/completions": chat}
 
@@ -170,9 +206,11 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *args):
         pass
 
-    def reply(self, status, value):
+    def reply(self, status, value, headers=()):
         data = json.dumps(value).encode()
         self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
@@ -190,20 +228,26 @@ class Handler(BaseHTTPRequestHandler):
         api, n = stream.__name__, next(numbers)
         texts, results = new_input(api, body)
         # Requests for a title or a summary carry no tools, or ask for a JSON schema.
-        turn = bool(body.get("tools")) and not (body.get("text") or {}).get("format")
+        turn = bool(body.get("tools") or calls_in_javascript(body)) and not (body.get("text") or {}).get("format")
         with log_lock, open(sys.argv[2], "a") as log:
             if turn:
-                with open(sys.argv[2] + ".last", "w") as last:
+                with open(sys.argv[2] + ".new", "w") as last:
                     json.dump(body, last)
+                os.replace(last.name, sys.argv[2] + ".last")
             print(json.dumps({"n": n, "time": time.time(), "api": api, "turn": turn,
+                              "model": body.get("model") or path.split("/")[-1].split(":")[0],
                               "user": texts, "tool_results": results}), file=log)
-        typed = [text for text in texts if not text.lstrip().startswith("<system-reminder>")]
+        typed = [text for text in (re.sub(REMINDER, "", text) for text in texts) if text.strip()]
         found = re.findall(r"mock:(\w+) *(.*)", typed[-1]) if typed else []
         if turn and not found:
-            found = scripted()
+            found = next_answer()
         verb, arg = found[-1] if found else ("", "")
         if not turn:
-            verb, arg = "say", "Demo task" if api == "chat" else '{"title": "Demo task"}'
+            verb, arg = "say", "Demo task" if api == "chat" else SIDE_ANSWER
+        if verb == "limit" and arg not in limits:
+            limits[arg] = int(time.time()) + int(arg.split()[0])
+        if turn and (reset := max(limits.values(), default=0)) > time.time():
+            return self.reply(429, *usage_limit(api, reset))
         if verb == "error":
             status = int(arg[:3]) if arg[:3].isdigit() else 400
             return self.reply(status, {"type": "error", "error": {
@@ -212,8 +256,8 @@ class Handler(BaseHTTPRequestHandler):
             event = next(gemini(n, answer(verb, arg, n), None))
             event["candidates"][0]["finishReason"] = "STOP"
             return self.reply(200, event)
-        uses_tool = verb in ("run", "try", "script", "call", "edit")
-        call = tool_call(api, verb, arg.strip()) if uses_tool else None
+        uses_tool = verb in ("run", "try", "edit", "tool", "js")
+        call = tool_call(api, verb, arg.strip(), body) if uses_tool else None
         try:
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")

@@ -64,7 +64,7 @@ local function run(command, folder)
     or { command = command, description = "Run it" }
   input[agent == "gemini" and "dir_path" or "workdir"] = folder
   local json = bridge.json.encode(input):gsub("\226\128\174", "\\u202e") -- Claude drops it from a paste
-  return "mock:call " .. (name or "bash") .. " " .. json
+  return "mock:tool " .. (name or "bash") .. " " .. json
 end
 
 ---Writes a file so long that the dialog cannot show it.
@@ -77,7 +77,7 @@ local function write(path)
     gemini = { "write_file", { file_path = path, content = content } },
     opencode = { "write", { filePath = path, content = content } },
   })[agent]
-  return "mock:call " .. call[1] .. " " .. bridge.json.encode(call[2])
+  return "mock:tool " .. call[1] .. " " .. bridge.json.encode(call[2])
 end
 
 local function made(name) return bridge.fs.stat(name) ~= nil end
