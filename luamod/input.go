@@ -67,9 +67,14 @@ func input(c *call) int {
 			c.fail("", "option 'after' is not a screen of pane %s", p)
 		}
 		row, in.Mark, before = s.Pane, s.mark, s.Screen
+		row.Inner = p.inner.at(s.Screen)
 	}
 	if c.flag("same_program") {
 		in.Command = row.Command
+		// Only a local screen proves that there was no wrapper. Otherwise nobody may have looked.
+		if row.Inner != (tmux.Program{}) || before != nil && p.server.Host.Name() == "" {
+			in.Inner = &row.Inner
+		}
 	}
 	err := engine.Try(c.L, func(ctx context.Context) error { return p.server.Send(ctx, row, in) })
 	if tmux.IsKind(err, tmux.Unread) {

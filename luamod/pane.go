@@ -1,6 +1,7 @@
 package luamod
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type pane struct {
 	turn      chan struct{} // keeps this process's senders in order
 	expected  tmux.Position // what expect has consumed
 	lastInput inputMoment
+	inner     innerPrograms
 }
 
 func (*pane) luaType() string { return "pane" }
@@ -42,6 +44,7 @@ func (p *pane) saw(screen *tmux.Screen) {
 	now := screen.Pane
 	p.lastInput = inputMoment{}
 	p.PID, p.Width, p.Height, p.Command, p.TTY, p.Dead = now.PID, now.Width, now.Height, now.Command, now.TTY, now.Dead
+	p.noteInner(screen)
 }
 
 var paneFields = []struct {
@@ -59,7 +62,7 @@ var paneFields = []struct {
 	{"index", func(p *pane) any { return p.Index }},
 	{"width", func(p *pane) any { return p.Width }},
 	{"height", func(p *pane) any { return p.Height }},
-	{"command", func(p *pane) any { return p.Command }},
+	{"command", func(p *pane) any { return cmp.Or(p.Inner.Name, p.Command) }},
 	{"cwd", func(p *pane) any { return p.Cwd }},
 	{"pid", func(p *pane) any { return p.PID }},
 	{"dead", func(p *pane) any { return p.Dead }},
@@ -87,28 +90,24 @@ func init() {
 		return c.push(p.value)
 	})
 	paneAPI.define("processes(self: pane)", func(c *call) int {
-		p, row := c.self()
-		return c.push(processes(c.L, p.server, row)[0])
+		p := self[*pane](c)
+		return c.push(processes(c.L, p.server, p)[0])
 	})
 	paneAPI.define("line_limit(self: pane)", func(c *call) int {
 		p, row := c.self()
-		if limit := get(c.L, func(ctx context.Context) (int, error) { return p.server.Host.LineLimit(ctx, row.TTY, row.PID) }); limit > 0 {
+		if limit := get(c.L, func(ctx context.Context) (int, error) { return p.server.LineLimit(ctx, row) }); limit > 0 {
 			return c.push(limit)
 		}
 		return c.push(nil)
 	})
 	paneAPI.define("unread(self: pane, {discard: boolean})", func(c *call) int {
 		p, row := c.self()
-		if p.server.Host.Name() != "" {
-			return c.push(0)
-		}
-		waiting, err := host.Unread(row.TTY, row.PID, c.flag("discard"))
-		check(c.L, err)
-		return c.push(waiting)
+		discard := c.flag("discard")
+		return c.push(get(c.L, func(ctx context.Context) (int, error) { return p.server.Unread(ctx, row, discard) }))
 	})
 	paneAPI.define("is_reading(self: pane)", func(c *call) int {
 		p, row := c.self()
-		job := get(c.L, func(ctx context.Context) ([][]host.Process, error) { return p.server.Processes(ctx, row) })[0]
+		job := get(c.L, func(ctx context.Context) ([]host.Job, error) { return p.server.Jobs(ctx, row) })[0].Processes
 		return c.push(p.server.Host.Name() == "" && slices.ContainsFunc(job, func(process host.Process) bool { return host.IsReading(process.PID) }))
 	})
 	paneAPI.define("read(self: pane, lines: count?, {all: boolean, new: boolean})", read)

@@ -84,9 +84,9 @@ func init() {
 		return c.push(output)
 	})
 	serverAPI.define("processes(self: server, panes: table)", func(c *call) int {
-		var list []tmux.Pane
+		var list []*pane
 		for _, item := range engine.Items(c.args[1]) {
-			list = append(list, c.fit(parameter{types: "pane"}, "each of 'panes'", item).(*lua.LUserData).Value.(*pane).Pane)
+			list = append(list, c.fit(parameter{types: "pane"}, "each of 'panes'", item).(*lua.LUserData).Value.(*pane))
 		}
 		return c.push(processes(c.L, self[*server](c), list...))
 	})
@@ -172,11 +172,16 @@ func caller(c *call) int {
 	return c.push(nil, describeProcesses(daemons))
 }
 
-func processes(L *lua.LState, s *server, panes ...tmux.Pane) []any {
-	jobs := get(L, func(ctx context.Context) ([][]host.Process, error) { return s.Processes(ctx, panes...) })
+func processes(L *lua.LState, s *server, panes ...*pane) []any {
+	rows := make([]tmux.Pane, len(panes))
+	for i, p := range panes {
+		rows[i] = p.Pane
+	}
+	jobs := get(L, func(ctx context.Context) ([]host.Job, error) { return s.Jobs(ctx, rows...) })
 	all := make([]any, len(jobs))
 	for i, job := range jobs {
-		all[i] = describeProcesses(job)
+		panes[i].sawInner(tmux.InnerProgram(job))
+		all[i] = describeProcesses(job.Processes)
 	}
 	return all
 }

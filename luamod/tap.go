@@ -11,7 +11,6 @@ import (
 
 	"tmux-bridge/engine"
 	"tmux-bridge/tmux"
-	"tmux-bridge/tmux/host"
 )
 
 type tap struct {
@@ -27,8 +26,13 @@ func init() {
 	paneAPI.define("input_mode(self: pane)", func(c *call) int {
 		p, row := c.self()
 		return c.push(orNil(get(c.L, func(ctx context.Context) (string, error) {
-			mode, err := host.InputMode(ctx, p.server.Host, row.TTY, row.PID)
-			return mode, err
+			mode, err := p.server.Mode(ctx, row)
+			if tmux.IsKind(err, tmux.Refused) {
+				return "", nil
+			} else if mode == nil {
+				return "", err
+			}
+			return mode.Input(), err
 		})))
 	})
 	paneAPI.define("tap(self: pane, fn: function)", func(c *call) int {

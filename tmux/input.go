@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -21,10 +22,11 @@ type Input struct {
 	// then inserts those, whether or not it knows bracketed paste.
 	Quoted bool
 
-	Command string  // the foreground command that the pane must still have
-	Mark    *Mark   // used up by this input
-	Lock    *Lock   // without one, nobody else may hold the pane's lock
-	Set     Options // changed in the same step
+	Command string   // the foreground command that the pane must still have
+	Inner   *Program // what must still be running inside a wrapper, if that is known
+	Mark    *Mark    // used up by this input
+	Lock    *Lock    // without one, nobody else may hold the pane's lock
+	Set     Options  // changed in the same step
 }
 
 // A condition is something that must hold for input to go in.
@@ -64,6 +66,9 @@ func (s *Server) Send(ctx context.Context, p Pane, in Input) error {
 	if err := in.Set.check(); err != nil {
 		return err
 	}
+	if err := s.checkInner(ctx, p, in.Inner); err != nil {
+		return err
+	}
 	if m := in.Mark; m != nil && m.reader.Name != "" {
 		set := Options{m.reader.option(markNote): ""}
 		maps.Copy(set, in.Set)
@@ -72,6 +77,21 @@ func (s *Server) Send(ctx context.Context, p Pane, in Input) error {
 		return fail(Unread, "the mark on pane %s was used up", p)
 	}
 	return s.send(ctx, p, in, nil)
+}
+
+// checkInner cannot be one of the conditions, since tmux does not see inside a wrapper.
+func (s *Server) checkInner(ctx context.Context, p Pane, want *Program) error {
+	if want == nil || *want == (Program{}) && !host.MayWrap(p.Command) {
+		return nil
+	}
+	jobs, err := s.Jobs(ctx, p)
+	if err != nil || InnerProgram(jobs[0]) == *want {
+		return err
+	}
+	if _, err := s.Refresh(ctx, p); err != nil {
+		return err
+	}
+	return fail(Changed, "%s no longer runs in pane %s", cmp.Or(want.Name, p.Command), p)
 }
 
 // send has no resync at first. If the pane turns out to share its keys with

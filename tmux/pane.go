@@ -28,6 +28,8 @@ type Pane struct {
 	Dead                 bool
 	ServerPID            int
 	Socket               string
+	// Inner is not from tmux, and is set by whoever looks at the pane's processes.
+	Inner Program
 
 	active, windowActive bool
 	ownLabel             string
@@ -45,7 +47,7 @@ func readPane(r record) Pane {
 		r.text(), r.text(), r.text(), r.text(), r.text(), r.text(),
 		r.number(), r.number(), r.number(), r.number(),
 		r.text(), r.text(), r.text(), r.number(), r.flag(),
-		r.number(), r.text(), r.flag(), r.flag(), r.text(),
+		r.number(), r.text(), Program{}, r.flag(), r.flag(), r.text(),
 	}
 }
 
@@ -165,9 +167,9 @@ func (p Pane) explain(err error) error {
 	return err
 }
 
-// Processes returns the foreground processes of each pane, parents first. Where
-// they cannot be seen, as from a container, there is one, with tmux's name for it.
-func (s *Server) Processes(ctx context.Context, panes ...Pane) ([][]host.Process, error) {
+// Jobs returns the foreground job of each pane. Where its processes cannot be
+// seen, as from a container, there is one, with tmux's name for it.
+func (s *Server) Jobs(ctx context.Context, panes ...Pane) ([]host.Job, error) {
 	if len(panes) == 0 {
 		return nil, nil
 	}
@@ -176,10 +178,10 @@ func (s *Server) Processes(ctx context.Context, panes ...Pane) ([][]host.Process
 		roots[i] = p.PID
 	}
 	jobs, err := s.Host.Foreground(ctx, panes[0].ServerPID, roots)
-	all := make([][]host.Process, len(panes))
+	all := make([]host.Job, len(panes))
 	for i, p := range panes {
-		if all[i] = jobs[p.PID]; len(all[i]) == 0 && !p.Dead {
-			all[i] = []host.Process{{Argv: []string{p.Command}}}
+		if all[i] = jobs[p.PID]; len(all[i].Processes) == 0 && !p.Dead {
+			all[i].Processes = []host.Process{{Argv: []string{p.Command}}}
 		}
 	}
 	return all, err

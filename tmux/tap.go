@@ -130,7 +130,11 @@ func (t *Tap) Open(ctx context.Context) (err error) {
 func (t *Tap) Store(ctx context.Context, script string) error {
 	relay := "from_pipe"
 	if !t.Piped {
-		relay = "to_terminal " + host.Quote(t.pane.TTY)
+		terminals, err := t.server.terminals(ctx, t.pane)
+		if err != nil {
+			return err
+		}
+		relay = "to_terminal " + host.Quote(terminals[len(terminals)-1].Path)
 	}
 	go io.WriteString(t.stdin, relay+"\nprintf %s "+host.Quote(script)+" >run || exit; echo stored >&2\n") //nolint:errcheck // No notice comes.
 	_, err := t.await(ctx, "stored")

@@ -73,7 +73,7 @@ func (s *Server) prepareText(ctx context.Context, p Pane, in *Input) (err error)
 	if longest <= safeLine {
 		return nil
 	}
-	limit, err := s.Host.LineLimit(ctx, p.TTY, p.PID)
+	limit, err := s.LineLimit(ctx, p)
 	if limit > 0 && longest > limit {
 		return fail(Refused, "a line of %d bytes is too long for pane %s: its program reads whole lines, and the terminal keeps %d bytes of one", longest, p, limit).
 			hint("break the line up, or put the text in a file")

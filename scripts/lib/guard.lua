@@ -45,6 +45,7 @@ end
 ---@return boolean
 function guard.needs_quoting(pane, text)
   if not text:find("[\n\t]") or pane:agent() ~= "shell" then return false end
+  -- That look at the processes has made pane.command the shell inside any wrapper.
   if not pane:line_limit() then return pane.command ~= "zsh" and pane.command ~= "fish" end
   if not text:find("\n", 1, true) then return false end
   return bridge.fail(

@@ -21,7 +21,7 @@ function pane:exec(command, options) end
 ---@field output string Stdout and stderr together, without terminal escapes.
 ---@field code integer The exit code; 130 after a Ctrl-C.
 
----How the pane's terminal hands over input: as whole lines, as keys, or to a line editor.
+---How the pane's innermost terminal hands over input: as whole lines, as keys, or to a line editor.
 ---@return "lines"|"keys"|"editor"|nil mode Nil if the terminal cannot be opened.
 function pane:input_mode() end
 

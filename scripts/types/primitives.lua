@@ -73,7 +73,7 @@ function pane:input(options) end
 ---@field quoted? boolean Types all of `text`, with Ctrl-V before each newline and tab, for a line editor.
 ---@field keys? string[] tmux's names for them.
 ---@field after? bridge.Screen Raises `changed` if the pane was restarted since. One from `recheck` uses up the read.
----@field same_program? boolean Raises `changed` if the foreground program is another by now.
+---@field same_program? boolean Raises `changed` if the foreground program is another by now. Inside a [wrapper](shells.md#wrappers), that is checked just before the input, not in the same step.
 ---@field set? table<string, string|false> Pane options to change in the same step.
 
 ---Returns what `fn` returns, and holds the pane's lock meanwhile: other tasks and processes can give
@@ -87,11 +87,13 @@ function pane:lock(fn, options) end
 ---@param options table<string, string|number|false>
 function pane:set(options) end
 
----How many bytes of a line the terminal keeps, if the pane's program reads whole lines.
+---How many bytes of a line the terminal keeps, if the pane's program reads whole lines. Raises
+---`refused` if the terminal is inside a wrapper and cannot be opened.
 ---@return integer?
 function pane:line_limit() end
 
----The foreground processes, parents first.
+---The foreground processes, parents first. Under a [wrapper](shells.md#wrappers) such as `script`,
+---they are those of the innermost terminal.
 ---@return bridge.Process[]
 function pane:processes() end
 
@@ -217,7 +219,8 @@ function bridge.detach(argv) end
 ---@return boolean
 function pane:is_reading() end
 
----How many bytes of input the pane's program has not read, which `discard` drops. 0 on other hosts.
+---How many bytes of input the pane's program has not read, which `discard` drops. It leaves out
+---terminals that cannot be opened, and is 0 on other hosts.
 ---@param options? { discard?: boolean }
 ---@return integer
 function pane:unread(options) end

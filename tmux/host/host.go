@@ -16,12 +16,11 @@ type Host interface {
 	Name() string
 	// Run gives a program its input and waits for it. An exit code is no error.
 	Run(ctx context.Context, input string, argv ...string) (Output, error)
-	// Foreground returns, for each root that is a child of parent, the processes
-	// that hold its terminal, parents first. Other roots are left out.
-	Foreground(ctx context.Context, parent int, roots []int) (map[int][]Process, error)
-	// LineLimit returns how many bytes of one line the terminal keeps, or 0 when
-	// it is not in canonical mode or is not the terminal of process pid.
-	LineLimit(ctx context.Context, tty string, pid int) (int, error)
+	// Foreground returns the foreground job of each root that is a child of parent.
+	// Other roots are left out.
+	Foreground(ctx context.Context, parent int, roots []int) (map[int]Job, error)
+	// Mode returns nil if the terminal cannot be opened, or is not that of its process.
+	Mode(ctx context.Context, terminal Terminal) (*Mode, error)
 }
 
 // An Output is what a program printed, and its exit code.
@@ -34,6 +33,20 @@ type Output struct {
 type Process struct {
 	PID  int
 	Argv []string
+}
+
+// A Job is what gets a terminal's input, followed through wrappers such as `script`.
+type Job struct {
+	// Processes are the foreground processes of the innermost terminal, parents first.
+	Processes []Process
+	// Inner holds the terminals that wrappers have opened, outermost first.
+	Inner []Terminal
+}
+
+// A Terminal is a terminal device and a process that it controls.
+type Terminal struct {
+	Path string
+	PID  int
 }
 
 // Local is this machine.

@@ -1,12 +1,12 @@
 package host
 
-import (
-	"context"
-	"slices"
-	"strings"
+// A Mode is a terminal's input settings.
+type Mode struct {
+	// LineLimit is how many bytes of one line the terminal keeps, or 0 outside canonical mode.
+	LineLimit int
 
-	"golang.org/x/sys/unix"
-)
+	echo, signals, mapsReturn, mapsNewline bool
+}
 
 // How a terminal hands over input.
 const (
@@ -15,34 +15,17 @@ const (
 	Editor = "editor" // key by key, without echo, and Enter is told from Ctrl-J
 )
 
-// InputMode returns how the terminal of process pid hands over input, or "" if it cannot be opened.
-func InputMode(ctx context.Context, h Host, tty string, pid int) (string, error) {
-	if h.Name() == "" {
-		var mode *unix.Termios
-		_, err := onTerminal(tty, pid, func(fd int) (_ int, err error) {
-			mode, err = unix.IoctlGetTermios(fd, getTermios)
-			return 0, err
-		})
-		if mode == nil || err != nil {
-			return "", err
-		}
-		return inputMode(mode.Lflag&unix.ICANON != 0, mode.Lflag&unix.ECHO != 0, mode.Iflag&unix.ICRNL != 0, mode.Iflag&unix.INLCR != 0), nil
-	}
-	output, err := h.Run(ctx, "", "sh", "-c", `stty -a <"$0"`, tty)
-	if err != nil || output.Code != 0 {
-		return "", err
-	}
-	on := func(flag string) bool { return slices.Contains(strings.Fields(output.Stdout), flag) }
-	return inputMode(on("icanon"), on("echo"), on("icrnl"), on("inlcr")), nil
-}
-
-// Readline and fish leave a carriage return alone, and zsh swaps it with a newline.
-func inputMode(canonical, echo, mapsReturn, mapsNewline bool) string {
+// Input returns Lines, Keys or Editor.
+func (m *Mode) Input() string {
 	switch {
-	case canonical:
+	case m.LineLimit > 0:
 		return Lines
-	case echo || mapsReturn && !mapsNewline:
+	// Readline and fish leave a carriage return alone, and zsh swaps it with a newline.
+	case m.echo || m.mapsReturn && !m.mapsNewline:
 		return Keys
 	}
 	return Editor
 }
+
+// IsRaw reports whether every key reaches the program, Ctrl-C included. It is false for nil.
+func (m *Mode) IsRaw() bool { return m != nil && m.LineLimit == 0 && !m.echo && !m.signals }

@@ -4,57 +4,95 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // A status is what the kernel says of one process.
 type status struct {
 	parent, group int
 	foreground    int    // the group that holds its terminal
-	terminal      uint64 // the device number of that terminal
+	device        uint64 // the device number of that terminal
+	tty           string // its path, if it is a pseudo-terminal
 }
 
 // A table looks processes up. Each method gives the zero value for one that is gone.
 type table interface {
 	status(pid int) status
+	// children may leave out those that the main thread did not start, which is faster on Linux.
 	children(pid int) []int
+	childrenOfAllThreads(pid int) []int
 	argv(pid int) []string
+	isRaw(terminal Terminal) bool
 }
 
 // Foreground implements Host.
-func (Local) Foreground(_ context.Context, parent int, roots []int) (map[int][]Process, error) {
+func (Local) Foreground(_ context.Context, parent int, roots []int) (map[int]Job, error) {
 	return foreground(localTable(), parent, roots), nil
 }
 
-func foreground(t table, parent int, roots []int) map[int][]Process {
-	jobs := make(map[int][]Process, len(roots))
+func foreground(t table, parent int, roots []int) map[int]Job {
+	jobs := make(map[int]Job, len(roots))
 	for _, root := range roots {
 		first := t.status(root)
 		if first.parent != parent {
 			continue
 		}
-		var job []Process
-		add := func(pid int) {
-			if argv := t.argv(pid); len(argv) > 0 {
-				job = append(job, Process{pid, argv})
-			}
-		}
-		family := []int{root}
-		for i := 0; i < len(family); i++ {
-			pid, s := family[i], first
-			if i > 0 {
-				s = t.status(pid)
-			}
-			if s.group == first.foreground {
-				add(pid)
-			}
-			family = append(family, t.children(pid)...)
-		}
-		if !slices.Contains(family, first.foreground) {
-			add(first.foreground)
+		job := Job{Processes: foregroundGroup(t, root, first)}
+		for inner, ok := wrapped(t, job.Processes); ok; inner, ok = wrapped(t, job.Processes) {
+			job = Job{foregroundGroup(t, inner.PID, t.status(inner.PID)), append(job.Inner, inner)}
 		}
 		jobs[root] = job
 	}
 	return jobs
+}
+
+// foregroundGroup returns the processes that hold the terminal of root, whose status is first.
+func foregroundGroup(t table, root int, first status) []Process {
+	if first.foreground <= 0 {
+		return nil
+	}
+	var group []Process
+	add := func(pid int) {
+		if argv := t.argv(pid); len(argv) > 0 {
+			group = append(group, Process{pid, argv})
+		}
+	}
+	family := []int{root}
+	for i := 0; i < len(family); i++ {
+		pid, s := family[i], first
+		if i > 0 {
+			s = t.status(pid)
+		}
+		if s.group == first.foreground {
+			add(pid)
+		}
+		family = append(family, t.children(pid)...)
+	}
+	if !slices.Contains(family, first.foreground) {
+		add(first.foreground)
+	}
+	return group
+}
+
+// linuxStatus parses /proc/PID/stat, which may come from another host.
+func linuxStatus(stat string) status {
+	// The name before the last bracket may hold anything.
+	fields := strings.SplitN(stat[strings.LastIndexByte(stat, ')')+1:], " ", 8)
+	if len(fields) < 8 {
+		return status{}
+	}
+	s := status{parent: number(fields[2]), group: number(fields[3]), device: uint64(number(fields[5])), foreground: number(fields[6])}
+	const ptyMajor = 136
+	if major, minor := s.device>>8&0xfff, s.device&0xff|s.device>>12&0xfff00; major == ptyMajor {
+		s.tty = "/dev/pts/" + strconv.FormatUint(minor, 10)
+	}
+	return s
+}
+
+func number(text string) int {
+	n, _ := strconv.Atoi(strings.TrimSpace(text))
+	return n
 }
 
 // Ancestors returns the pids of this process and those above it, nearest first.

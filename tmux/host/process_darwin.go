@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/binary"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -17,11 +18,12 @@ const (
 func flushInput(fd int) error { return unix.IoctlSetPointerInt(fd, unix.TIOCFLUSH, unix.TCIFLUSH) }
 
 type sysctlTable struct {
+	localTerminals
 	all func() ([]unix.KinfoProc, error)
 }
 
 func localTable() table {
-	return sysctlTable{sync.OnceValues(func() ([]unix.KinfoProc, error) {
+	return sysctlTable{all: sync.OnceValues(func() ([]unix.KinfoProc, error) {
 		return unix.SysctlKinfoProcSlice("kern.proc.all")
 	})}
 }
@@ -32,7 +34,11 @@ func (sysctlTable) status(pid int) status {
 		return status{}
 	}
 	e := &info.Eproc
-	return status{parent: int(e.Ppid), group: int(e.Pgid), foreground: int(e.Tpgid), terminal: uint64(e.Tdev)}
+	s := status{parent: int(e.Ppid), group: int(e.Pgid), foreground: int(e.Tpgid), device: uint64(e.Tdev)}
+	if e.Tdev != -1 {
+		s.tty = fmt.Sprintf("/dev/ttys%03d", unix.Minor(s.device))
+	}
+	return s
 }
 
 func (t sysctlTable) children(pid int) []int {
@@ -46,9 +52,19 @@ func (t sysctlTable) children(pid int) []int {
 	return pids
 }
 
+func (t sysctlTable) childrenOfAllThreads(pid int) []int { return t.children(pid) }
+
 func (sysctlTable) argv(pid int) []string {
-	argv, _ := arguments(pid)
-	return argv
+	if argv, _ := arguments(pid); argv != nil {
+		return argv
+	}
+	// Another user's arguments are hidden. The name is enough to know sudo by.
+	if info, err := unix.SysctlKinfoProc("kern.proc.pid", pid); err == nil {
+		if name := []string{unix.ByteSliceToString(info.Proc.P_comm[:])}; isWrapper(name) {
+			return name
+		}
+	}
+	return nil
 }
 
 func arguments(pid int) (argv, environment []string) {

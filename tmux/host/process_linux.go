@@ -17,7 +17,7 @@ const (
 
 func flushInput(fd int) error { return unix.IoctlSetInt(fd, unix.TCFLSH, unix.TCIFLUSH) }
 
-type procTable struct{}
+type procTable struct{ localTerminals }
 
 func localTable() table { return procTable{} }
 
@@ -34,25 +34,28 @@ func readProc(pid int, name string) string {
 	return string(buf[:max(n, 0)])
 }
 
-func (procTable) status(pid int) status {
-	stat := readProc(pid, "stat")
-	// The name before the last bracket may hold anything.
-	fields := strings.SplitN(stat[strings.LastIndexByte(stat, ')')+1:], " ", 8)
-	if len(fields) < 8 {
-		return status{}
+// threads returns the folder of each of a process's threads, as readProc takes it.
+func threads(pid int) []string {
+	entries, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task")
+	folders := make([]string, len(entries))
+	for i, entry := range entries {
+		folders[i] = "task/" + entry.Name()
 	}
-	number := func(i int) int {
-		n, _ := strconv.Atoi(fields[i])
-		return n
-	}
-	return status{parent: number(2), group: number(3), terminal: uint64(number(5)), foreground: number(6)}
+	return folders
 }
 
-func (procTable) children(pid int) []int {
+func (procTable) status(pid int) status { return linuxStatus(readProc(pid, "stat")) }
+
+func (procTable) children(pid int) []int { return childrenOf(pid, "task/"+strconv.Itoa(pid)) }
+
+func (procTable) childrenOfAllThreads(pid int) []int { return childrenOf(pid, threads(pid)...) }
+
+func childrenOf(pid int, threads ...string) []int {
 	var pids []int
-	for field := range strings.FieldsSeq(readProc(pid, "task/"+strconv.Itoa(pid)+"/children")) {
-		child, _ := strconv.Atoi(field)
-		pids = append(pids, child)
+	for _, thread := range threads {
+		for field := range strings.FieldsSeq(readProc(pid, thread+"/children")) {
+			pids = append(pids, number(field))
+		}
 	}
 	return pids
 }
@@ -67,9 +70,8 @@ func (procTable) argv(pid int) []string {
 
 // IsReading reports whether a process is seen to be blocked in a read, as on a terminal.
 func IsReading(pid int) bool {
-	threads, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task")
-	return slices.ContainsFunc(threads, func(thread os.DirEntry) bool {
-		place := readProc(pid, "task/"+thread.Name()+"/wchan")
+	return slices.ContainsFunc(threads(pid), func(thread string) bool {
+		place := readProc(pid, thread+"/wchan")
 		return place == "wait_woken" || place == "n_tty_read"
 	})
 }

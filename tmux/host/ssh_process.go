@@ -9,24 +9,28 @@ import (
 	"time"
 )
 
-// processScript prints the system's name, then parts. On Linux a part is "pid parent
-// group foreground", or "pid" and a command line. ps, which reads every process and
+// processScript prints the system's name, then parts. On Linux a part is "stat PID" or
+// "argv PID", a newline, and that file of /proc. ps, which reads every process and
 // joins arguments with spaces, is for other systems.
 const processScript = `printf %s "$system"
 if [ "$system" != Linux ]; then
 	printf %s "$mark"
-	exec ps -A -ww -o pid= -o ppid= -o pgid= -o tpgid= -o args=
+	exec ps -A -ww -o pid= -o ppid= -o pgid= -o tpgid= -o tty= -o args=
 fi
-argv() { printf '%s%s\n' "$mark" "$1"; head -c 4096 "/proc/$1/cmdline"; }
+argv() { printf '%sargv %s\n' "$mark" "$1"; head -c 4096 "/proc/$1/cmdline"; }
 visit() {
-	stat= children=
+	stat=
 	while read -r line; do stat="$stat $line"; done <"/proc/$1/stat" || return 0
+	printf '%sstat %s\n%s' "$mark" "$1" "$stat"
 	set -- "$1" ${stat##*\)}
-	printf '%s%s\n' "$mark" "$1 $3 $4 $7"
-	if [ "$1" = "$root" ]; then argv "$7"; fi
+	# $4 is its group, $5 its session, and $7 the foreground group of its terminal.
+	if [ "$1" = "$5" ] && [ "$7" -gt 0 ]; then argv "$7"; fi
 	if [ "$4" = "$7" ] && [ "$1" != "$7" ]; then argv "$1"; fi
-	read -r children <"/proc/$1/task/$1/children"
-	for child in $children; do visit "$child"; done
+	for thread in "/proc/$1/task/"*; do
+		children=
+		read -r children <"$thread/children"
+		for child in $children; do visit "$child"; done
+	done
 }
 for root; do visit "$root"; done
 exit 0`
@@ -36,26 +40,55 @@ type listedTable struct {
 	statuses map[int]status
 	families map[int][]int
 	argvs    map[int][]string
+	mode     func(Terminal) *Mode
 }
 
-func (t listedTable) status(pid int) status  { return t.statuses[pid] }
-func (t listedTable) children(pid int) []int { return t.families[pid] }
-func (t listedTable) argv(pid int) []string  { return t.argvs[pid] }
+func newListedTable(mode func(Terminal) *Mode) listedTable {
+	return listedTable{map[int]status{}, map[int][]int{}, map[int][]string{}, mode}
+}
 
-func (t listedTable) add(fields []string) {
-	pid, s := number(fields[0]), status{parent: number(fields[1]), group: number(fields[2]), foreground: number(fields[3])}
+func (t listedTable) status(pid int) status              { return t.statuses[pid] }
+func (t listedTable) children(pid int) []int             { return t.families[pid] }
+func (t listedTable) childrenOfAllThreads(pid int) []int { return t.families[pid] }
+func (t listedTable) argv(pid int) []string              { return t.argvs[pid] }
+func (t listedTable) isRaw(terminal Terminal) bool       { return t.mode(terminal).IsRaw() }
+
+func (t listedTable) add(pid int, s status) {
 	if _, known := t.statuses[pid]; !known && pid != s.parent {
 		t.statuses[pid], t.families[s.parent] = s, append(t.families[s.parent], pid)
 	}
 }
 
-func number(text string) int {
-	n, _ := strconv.Atoi(strings.TrimSpace(text))
-	return n
+// addPS takes the output of the ps in processScript.
+func (t listedTable) addPS(output string) {
+	for line := range strings.Lines(output) {
+		if f := strings.Fields(line); len(f) > 5 {
+			t.add(number(f[0]), status{parent: number(f[1]), group: number(f[2]), foreground: number(f[3]), tty: psTerminal(f[4])})
+			t.argvs[number(f[0])] = f[5:]
+		}
+	}
+}
+
+// addProc takes a part that processScript prints on Linux.
+func (t listedTable) addProc(part string) {
+	head, content, _ := strings.Cut(part, "\n")
+	if kind, pid, _ := strings.Cut(head, " "); kind == "stat" {
+		t.add(number(pid), linuxStatus(content))
+	} else if line := strings.TrimRight(content, "\x00"); line != "" {
+		t.argvs[number(pid)] = strings.Split(line, "\x00")
+	}
+}
+
+// psTerminal turns ps's name for a terminal into a path, or "" for none.
+func psTerminal(name string) string {
+	if name = strings.Trim(name, "?- \n"); name == "" {
+		return ""
+	}
+	return "/dev/" + name
 }
 
 // Foreground implements Host.
-func (s *SSH) Foreground(ctx context.Context, parent int, roots []int) (map[int][]Process, error) {
+func (s *SSH) Foreground(ctx context.Context, parent int, roots []int) (map[int]Job, error) {
 	pids := make([]string, len(roots))
 	for i, root := range roots {
 		pids[i] = strconv.Itoa(root)
@@ -64,43 +97,50 @@ func (s *SSH) Foreground(ctx context.Context, parent int, roots []int) (map[int]
 	if err != nil {
 		return nil, err
 	}
-	t := listedTable{map[int]status{}, map[int][]int{}, map[int][]string{}}
-	for _, part := range parts[1:] {
-		if parts[0] != "Linux" {
-			for line := range strings.Lines(part) {
-				if fields := strings.Fields(line); len(fields) > 4 {
-					t.add(fields)
-					t.argvs[number(fields[0])] = fields[4:]
-				}
-			}
-			continue
+	t := newListedTable(func(terminal Terminal) (mode *Mode) {
+		if err == nil {
+			mode, err = s.Mode(ctx, terminal)
 		}
-		head, line, _ := strings.Cut(part, "\n")
-		if fields := strings.Fields(head); len(fields) == 4 {
-			t.add(fields)
-		} else if line = strings.TrimRight(line, "\x00"); line != "" {
-			t.argvs[number(head)] = strings.Split(line, "\x00")
+		return mode
+	})
+	for _, part := range parts[1:] {
+		if parts[0] == "Linux" {
+			t.addProc(part)
+		} else {
+			t.addPS(part)
 		}
 	}
-	return foreground(t, parent, roots), nil
+	jobs := foreground(t, parent, roots)
+	return jobs, err
 }
 
-// ps exits 1 for a process that is gone, but then says nothing.
-const terminalScript = `own=$(ps -o tty= -p "$2" 2>&1) || [ -z "$own" ] || { printf %s "$own" >&2; exit 1; }
-set -- "$1" $own
-[ "$1" = "/dev/$2" ] || exit 0
-printf %s "$system$mark"
-stty -a <"$1"`
+// modeScript prints the system's name, what names the terminal of process $2, and the settings of $1.
+const modeScript = `printf %s "$system$mark"
+if [ "$system" = Linux ]; then cat "/proc/$2/stat"; else ps -o tty= -p "$2"; fi
+printf %s "$mark"
+stty -a <"$1"
+exit 0`
 
-// LineLimit implements Host.
-func (s *SSH) LineLimit(ctx context.Context, tty string, pid int) (int, error) {
-	parts, err := s.script(ctx, terminalScript, tty, strconv.Itoa(pid))
-	if len(parts) < 2 || !slices.Contains(strings.Fields(parts[1]), "icanon") {
-		return 0, err
-	} else if parts[0] == "Linux" {
-		return 4095, nil
+// Mode implements Host.
+func (s *SSH) Mode(ctx context.Context, terminal Terminal) (*Mode, error) {
+	parts, err := s.script(ctx, modeScript, terminal.Path, strconv.Itoa(terminal.PID))
+	if len(parts) < 3 {
+		return nil, err
 	}
-	return 1023, nil
+	own, lineLimit := psTerminal(parts[1]), 1023
+	if parts[0] == "Linux" {
+		own, lineLimit = linuxStatus(parts[1]).tty, 4095
+	}
+	settings := strings.Fields(parts[2])
+	if own != terminal.Path || len(settings) == 0 {
+		return nil, nil
+	}
+	on := func(flag string) bool { return slices.Contains(settings, flag) }
+	mode := &Mode{echo: on("echo"), signals: on("isig"), mapsReturn: on("icrnl"), mapsNewline: on("inlcr")}
+	if on("icanon") {
+		mode.LineLimit = lineLimit
+	}
+	return mode, nil
 }
 
 const launchScript = `if [ "$system" = Linux ]; then

@@ -237,13 +237,13 @@ func TestPeerProcessesAreWhatThisMachineSees(t *testing.T) {
 		return server.Tmux("display-message", "-p", "-t", pane, "#{"+variable+"}")
 	}
 	parent, roots := number(ask(job, "pid")), []int{number(ask(job, "pane_pid")), number(ask(raw, "pane_pid")), 1, 1 << 30}
-	var want map[int][]Process
+	var want map[int]Job
 	tmuxtest.Eventually(t, "the job", func() bool {
 		want, _ = Local{}.Foreground(t.Context(), parent, roots)
-		jobs := want[roots[0]]
-		return len(jobs) == 2 && jobs[0].Argv[0] == "sleep" && jobs[1].Argv[0] == "cat" && want[roots[1]][0].Argv[0] == "cat"
+		jobs := want[roots[0]].Processes
+		return len(jobs) == 2 && jobs[0].Argv[0] == "sleep" && jobs[1].Argv[0] == "cat" && want[roots[1]].Processes[0].Argv[0] == "cat"
 	})
-	sleeper := want[roots[0]][0].PID
+	sleeper := want[roots[0]].Processes[0].PID
 	local, _ := Local{}.Launch(t.Context(), sleeper)
 	system, _ := Local{}.Run(t.Context(), "", "uname", "-s")
 
@@ -263,10 +263,14 @@ func TestPeerProcessesAreWhatThisMachineSees(t *testing.T) {
 				t.Errorf("a process that is gone: %v, %v", gone, err)
 			}
 			limit := func(pane string, pid int) string {
-				return fmt.Sprint(s.LineLimit(t.Context(), ask(pane, "pane_tty"), pid))
+				mode, err := s.Mode(t.Context(), Terminal{ask(pane, "pane_tty"), pid})
+				if mode == nil {
+					return fmt.Sprint("none ", err)
+				}
+				return fmt.Sprint(mode.LineLimit, err)
 			}
 			got := []string{limit(job, roots[0]), limit(raw, roots[1]), limit(job, roots[1])}
-			if want := []string{map[string]string{"Linux": "4095 <nil>", "Darwin": "1023 <nil>"}[name], "0 <nil>", "0 <nil>"}; !reflect.DeepEqual(got, want) {
+			if want := []string{map[string]string{"Linux": "4095 <nil>", "Darwin": "1023 <nil>"}[name], "0 <nil>", "none <nil>"}; !reflect.DeepEqual(got, want) {
 				t.Errorf("line limits: got %q, want %q", got, want)
 			}
 		})

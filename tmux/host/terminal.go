@@ -10,41 +10,60 @@ import (
 // container, the path and the pid that tmux gives may both name something else.
 func IsTerminalOf(tty string, pid int) bool {
 	var file unix.Stat_t
-	return unix.Stat(tty, &file) == nil && localTable().status(pid).terminal == uint64(file.Rdev) //nolint:unconvert // Rdev differs by system.
+	return unix.Stat(tty, &file) == nil && localTable().status(pid).device == uint64(file.Rdev) //nolint:unconvert // Rdev differs by system.
 }
 
-// onTerminal opens the terminal of process pid for fn. It does nothing if tty is not that.
-func onTerminal(tty string, pid int, fn func(fd int) (int, error)) (int, error) {
-	if !IsTerminalOf(tty, pid) {
-		return 0, nil
+// open returns a descriptor to close, unless the terminal cannot be opened or is not its process's.
+func (t Terminal) open() (fd int, ok bool) {
+	if !IsTerminalOf(t.Path, t.PID) {
+		return 0, false
 	}
-	fd, err := unix.Open(tty, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	fd, err := unix.Open(t.Path, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	return fd, err == nil
+}
+
+// Mode implements Host.
+func (Local) Mode(_ context.Context, terminal Terminal) (*Mode, error) { return localMode(terminal) }
+
+func localMode(terminal Terminal) (*Mode, error) {
+	fd, ok := terminal.open()
+	if !ok {
+		return nil, nil
+	}
+	defer unix.Close(fd) //nolint:errcheck // Nothing is written.
+	settings, err := unix.IoctlGetTermios(fd, getTermios)
 	if err != nil {
+		return nil, err
+	}
+	mode := &Mode{
+		echo: settings.Lflag&unix.ECHO != 0, signals: settings.Lflag&unix.ISIG != 0,
+		mapsReturn: settings.Iflag&unix.ICRNL != 0, mapsNewline: settings.Iflag&unix.INLCR != 0,
+	}
+	if settings.Lflag&unix.ICANON != 0 {
+		mode.LineLimit = canonicalLineBytes
+	}
+	return mode, nil
+}
+
+// localTerminals is the part of a table that is the same on each system.
+type localTerminals struct{}
+
+func (localTerminals) isRaw(terminal Terminal) bool {
+	mode, _ := localMode(terminal)
+	return mode.IsRaw()
+}
+
+// Unread returns how many bytes of input wait in a terminal on this machine, and with
+// discard drops them.
+func Unread(terminal Terminal, discard bool) (int, error) {
+	fd, ok := terminal.open()
+	if !ok {
 		return 0, nil
 	}
 	defer unix.Close(fd) //nolint:errcheck // Nothing is written.
-	return fn(fd)
-}
-
-// LineLimit implements Host.
-func (Local) LineLimit(_ context.Context, tty string, pid int) (int, error) {
-	return onTerminal(tty, pid, func(fd int) (int, error) {
-		mode, err := unix.IoctlGetTermios(fd, getTermios)
-		if err != nil || mode.Lflag&unix.ICANON == 0 {
-			return 0, err
-		}
-		return canonicalLineBytes, nil
-	})
-}
-
-// Unread returns how many bytes of input wait in the terminal of process pid on this
-// machine, and with discard drops them.
-func Unread(tty string, pid int, discard bool) (int, error) {
-	return onTerminal(tty, pid, func(fd int) (int, error) {
-		waiting, err := unix.IoctlGetInt(fd, countInput)
-		if err == nil && discard {
-			err = flushInput(fd)
-		}
-		return waiting, err
-	})
+	waiting, err := unix.IoctlGetInt(fd, countInput)
+	if err == nil && discard {
+		err = flushInput(fd)
+	}
+	return waiting, err
 }

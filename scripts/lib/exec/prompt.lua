@@ -78,7 +78,7 @@ local function look(pane, screen)
     return nil, "it runs " .. name .. ", and exec knows only bash, zsh, fish and sh"
   end
   local mode = pane:input_mode()
-  if not mode then return nil, "its terminal cannot be opened" end
+  if not mode then return nil, "its terminal cannot be opened, and may be another user's" end
   if #processes > 1 then
     -- A prompt may have helpers in the shell's own group, but so has `x=$(fzf)`.
     local picker = screen.alternate or before_cursor(screen):find("^>*$")
