@@ -280,6 +280,35 @@ test("deny comes first, then the policy, then allow", function()
   test.equal(with("yes")({ kind = "command", command = "ls", whole = false }), nil)
 end)
 
+test("a tool rule matches the whole name of a tool", function()
+  local policy = bridge.rules({ allow_tool = { "mcp__github__get_*", "WebFetch" } })
+  local function ask(tool) return { policy({ kind = "other", tool = tool, arguments = {} }) } end
+  test.equal(ask("mcp__github__get_issue"), { "yes", "allow-tool mcp__github__get_*" })
+  test.equal(ask("WebFetch"), { "yes", "allow-tool WebFetch" })
+  for _, tool in ipairs({ "mcp__github__delete_repo", "mcp__x__WebFetch", "WebFetch2", "webfetch" }) do
+    test.equal(ask(tool), { nil, "no rule allows the tool " .. tool })
+  end
+end)
+
+test("a tool rule answers nothing but a named tool, and no other rule answers one", function()
+  local policy = bridge.rules({ allow_tool = "*" })
+  for _, request in ipairs({
+    { kind = "command", tool = "Bash", command = "ls" },
+    { kind = "edit", tool = "Write", path = "x" },
+    { kind = "confirm", tool = "x", question = "Go on?" },
+    { kind = "trust", tool = "x" },
+    { kind = "other" },
+    { kind = "other", tool = "" },
+    { kind = "other", tool = "WebFetch", whole = false },
+  }) do
+    test.equal({ request, (policy(request)) }, { request })
+  end
+  local request = { kind = "other", tool = "WebFetch", text = "Go on?" }
+  test.equal(policy(request), "yes")
+  test.equal(bridge.rules({ allow = "*", allow_edit = "**", allow_prompt = "." })(request), nil)
+  test.equal(bridge.rules({ allow_tool = "*", policy = function() return "no" end })(request), "no")
+end)
+
 test("a rule that makes no sense is refused", function()
   for _, rule in ipairs({ "", "a; b", "a | b", "a > b", "a $b", "ls ~/x", "a 'b", "X=1 a" }) do
     test.fails("the rule '", bridge.rules, { allow = rule })
@@ -290,6 +319,9 @@ test("a rule that makes no sense is refused", function()
   end
   test.fails("argument", bridge.rules, { allow_prompt = "(" })
   test.fails("argument", bridge.rules, { allow_prompt = "" })
+  test.fails("an empty glob", bridge.rules, { allow_tool = "" })
+  test.fails("an empty glob", bridge.approve, "*", { allow_tool = { "WebFetch", "" } })
+  test.match(test.run("approve", "*", "--allow-tool", "").stderr, "an empty glob")
   test.fails("unknown option 'alow'", bridge.approve, "*", { alow = "ls" })
 end)
 

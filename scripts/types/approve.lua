@@ -34,6 +34,7 @@ function bridge.rules(options) end
 ---@field deny? string|string[] Commands that get a no, whatever else allows them.
 ---@field allow_edit? string|string[] Files, such as `"src/**"`.
 ---@field allow_prompt? string|string[] Regular expressions for the question of a `[y/N]` program.
+---@field allow_tool? string|string[] MCP and other tools, such as `"mcp__github__get_*"`.
 ---@field policy? bridge.Policy Asked after `deny`, and before the allow rules.
 
 ---@class bridge.Approval: bridge.Rules
@@ -47,7 +48,7 @@ function bridge.rules(options) end
 ---@field agent string
 ---@field kind string
 ---@field outcome string `yes`, `no`, `left`, `unconfirmed`, `would-yes` or `would-no`.
----@field text string The command, the files or the question.
+---@field text string The command, the files, the tool or the question.
 ---@field rule? string What gave the answer.
 ---@field reason? string Why it needs a person.
 
@@ -61,6 +62,8 @@ function bridge.rules(options) end
 ---@field path? string Absolute, with links followed. Absent when an edit changes several files.
 ---@field paths? string[] Every file that an edit changes.
 ---@field question? string The line in which a `[y/N]` program asks.
+---@field tool? string For `other`: the agent's own name for the tool, such as `WebFetch`.
+---@field arguments? table What that tool is called with.
 ---@field cwd? string Where the command runs, with links followed.
 ---@field folder? string The pane's folder.
 ---@field whole? boolean False if `command` and `path` are only what the screen shows. A policy gets no such prompt.

@@ -1,5 +1,7 @@
 local commands, paths = require("lib.approval.commands"), require("lib.approval.paths")
 
+local NO_RULE = "no rule covers this kind of dialog"
+
 ---@generic T
 ---@param given string|string[]|nil
 ---@param compile fun(text: string): T
@@ -17,6 +19,13 @@ end
 local function question_rule(text)
   bridge.re.match("", text) -- raises if it is no pattern
   if text == "" then bridge.fail("argument", "an empty pattern would allow every question") end
+  return { text = text }
+end
+
+---@param text string
+---@return { text: string }
+local function tool_rule(text)
+  if text == "" then bridge.fail("argument", "an empty glob can match no tool") end
   return { text = text }
 end
 
@@ -117,6 +126,14 @@ function allowance.confirm(rules, prompt)
   end)
 end
 
+function allowance.other(rules, prompt)
+  if (prompt.tool or "") == "" then return nil, NO_RULE end
+  return cover({ prompt.tool }, "allow-tool", function(tool)
+    local function names(rule) return bridge.text.glob(rule.text, tool) end
+    return first(rules.allow_tool, names), "the tool " .. tool
+  end)
+end
+
 ---@param policy bridge.Policy
 ---@param prompt bridge.Request
 ---@return "yes"|"no"|nil, string?
@@ -136,6 +153,7 @@ local function make(given)
     deny = compile_all(given.deny, commands.rule),
     allow_edit = compile_all(given.allow_edit, paths.rule),
     allow_prompt = compile_all(given.allow_prompt, question_rule),
+    allow_tool = compile_all(given.allow_tool, tool_rule),
   }
   return function(prompt)
     if prompt.kind == "trust" then return nil, "only a person trusts a folder" end
@@ -150,7 +168,7 @@ local function make(given)
     end
     if doubt and answer ~= "no" then return nil, doubt end
     if answer then return answer, why end
-    if not allowance[prompt.kind] then return nil, why or "no rule covers this kind of dialog" end
+    if not allowance[prompt.kind] then return nil, why or NO_RULE end
     local allowed, rule = allowance[prompt.kind](rules, prompt)
     return allowed, not allowed and why or rule
   end
@@ -158,6 +176,6 @@ end
 
 return bridge.define(
   "bridge.rules({allow: string|strings, deny: string|strings, allow_edit: string|strings, "
-    .. "allow_prompt: string|strings, policy: function})",
+    .. "allow_prompt: string|strings, allow_tool: string|strings, policy: function})",
   make
 )

@@ -6,7 +6,8 @@ local NOT_ITS_OWN = { dead = true, timeout = true, no_server = true, unreachable
 
 local check = bridge.define(
   "bridge.approve({allow: string|strings, deny: string|strings, allow_edit: string|strings, "
-    .. "allow_prompt: string|strings, policy: function, dry_run: boolean, on_decision: function})",
+    .. "allow_prompt: string|strings, allow_tool: string|strings, policy: function, "
+    .. "dry_run: boolean, on_decision: function})",
   function(options) return options end
 )
 
@@ -31,6 +32,7 @@ local function approve(server, selector, policy)
     deny = o.deny,
     allow_edit = o.allow_edit,
     allow_prompt = o.allow_prompt,
+    allow_tool = o.allow_tool,
     policy = o.policy,
   })
   local by_id = bridge.json.encode({ selector }):find('[",]%s*%%%d')
