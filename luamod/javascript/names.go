@@ -8,7 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// globals may be used in any way: none leads to dynamic code or sets a named property.
+// globals may be used in any way: none leads to dynamic code or to a prototype.
 var globals = []string{
 	"ALL_TOOLS", "audio", "clearTimeout", "exit", "generatedImage", "image", "load", "notify", "store", "text", "yield_control",
 	"Array", "Boolean", "Date", "Error", "Infinity", "JSON", "Map", "Math", "NaN", "Number", "Promise", "RegExp", "Set", "String",
