@@ -35,6 +35,10 @@ func init() {
 			return machine.Query(ctx, words[0], words[1], words[2:]...)
 		})))
 	})
+	paneAPI.define("open_files(self: pane, pid: count)", func(c *call) int {
+		machine, pid := c.machine(), integer(c.args[1], 0)
+		return c.push(engine.List(c.L, get(c.L, func(ctx context.Context) ([]string, error) { return machine.OpenFiles(ctx, pid) })))
+	})
 	paneAPI.define("launch(self: pane, pid: count)", func(c *call) int {
 		machine, pid := c.machine(), integer(c.args[1], 0)
 		launch := get(c.L, func(ctx context.Context) (host.Launch, error) { return machine.Launch(ctx, pid) })

@@ -17,22 +17,27 @@ import (
 // readsAnything gives a profile a conversation from memory, and checks the shape of its answers.
 const readsAnything = `
 	local agent, text = ...
-	local pane, profile = { cwd = "/tmp/demo" }, require("agents." .. agent)
-	local others = { json = '{"sessionId": "session", "status": "idle"}', project_root = "/tmp/demo" }
-	function pane.processes() return { { pid = 7, argv = { agent } } } end
+	local pane, process = { cwd = "/tmp/demo" }, { pid = 7, argv = { agent } }
+	local others = { json = '{"sessionId": "session", "status": "busy"}', project_root = "/tmp/demo", pid = "" }
+	function pane.processes() return { process } end
 	function pane.launch() return { env = { HOME = "/h" }, time = 1000 } end
-	function pane.state() return "idle" end
+	function pane.screen() return { lines = { "[id:aaa1] mock:say first" } } end
+	function pane.open_files() return {} end
 	function pane.files() return { { path = "/h/chats/session.jsonl", size = #text } } end
 	function pane.read_file(_, path, offset, limit)
 		return (others[path:match("[^.]*$")] or text):sub(offset + 1, offset + limit)
 	end
-	local turn = profile.turn(pane, "aaa1", 1000)()
+	local conversation = require("internal.agent.records.conversation").of(
+		{ pane = pane, name = agent, profile = require("agents." .. agent), process = process })
+	conversation:current()
+	conversation:activity()
+	local turn = conversation:turn("aaa1", 1000, function() return true end)()
 	if turn then
 		assert(text:find("aaa1", 1, true), "a turn for an id that is not there")
-		assert(("working done interrupted error"):find(turn.status, 1, true))
+		assert(("working done interrupted error limited"):find(turn.status, 1, true))
 		assert(turn.status ~= "done" or type(turn.text) == "string")
 	end
-	for _, call in ipairs(profile.pending(pane)) do
+	for _, call in ipairs(conversation:calls()) do
 		assert(call.kind ~= "command" or type(call.command) == "string")
 	end`
 

@@ -15,12 +15,12 @@ type agent struct {
 	cwd                     string
 	conversation, submitted io.Writer
 
-	transcript []string
-	composer   []piece
-	pastedAt   time.Time
-	queue      []string
-	dialog     *record
-	turns      int
+	transcript   []string
+	composer     []piece
+	pastedAt     time.Time
+	queue        []string
+	dialog       *record
+	turns, calls int
 
 	starting, working, allowAll, quit bool
 	err                               error
@@ -36,13 +36,18 @@ type piece struct{ text, shown string }
 
 // A record is one line of the stored conversation.
 type record struct {
-	Timestamp string `json:"timestamp"`
-	Type      string `json:"type"` // user, call, result, done, interrupted or error
-	Text      string `json:"text,omitempty"`
-	Kind      string `json:"kind,omitempty"` // of a call: command or edit
-	Command   string `json:"command,omitempty"`
-	Path      string `json:"path,omitempty"`
-	Cwd       string `json:"cwd,omitempty"`
+	Timestamp string         `json:"timestamp"`
+	Type      string         `json:"type"` // user, call, result, done, interrupted or error
+	Text      string         `json:"text,omitempty"`
+	ID        string         `json:"id,omitempty"` // of a call and its result
+	Tool      string         `json:"tool,omitempty"`
+	Arguments map[string]any `json:"arguments,omitempty"`
+	Cwd       string         `json:"cwd,omitempty"`
+
+	// What a call's dialog shows.
+	Kind    string `json:"-"` // command, edit or trust
+	Command string `json:"-"`
+	Path    string `json:"-"`
 }
 
 func (a *agent) write(w io.Writer, r record) {

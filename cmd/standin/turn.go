@@ -84,7 +84,14 @@ func (a *agent) respond(verb, arg string) {
 func (a *agent) acknowledge() { a.endTurn("done", fmt.Sprint("ACK ", a.turns)) }
 
 func (a *agent) ask(call record) {
-	call.Type, call.Cwd = "call", a.cwd
+	a.calls++
+	call.Type, call.ID, call.Cwd = "call", strconv.Itoa(a.calls), a.cwd
+	switch call.Kind {
+	case "command":
+		call.Tool, call.Arguments = "shell", map[string]any{"command": call.Command}
+	case "edit":
+		call.Tool, call.Arguments = "write", map[string]any{"path": call.Path}
+	}
 	a.write(a.conversation, call)
 	if a.allowAll {
 		a.perform(call)
@@ -117,7 +124,7 @@ func (a *agent) perform(call record) {
 }
 
 func (a *agent) finishCall(result string) {
-	a.write(a.conversation, record{Type: "result", Text: result})
+	a.write(a.conversation, record{Type: "result", ID: strconv.Itoa(a.calls), Text: result})
 	a.show("  ", result)
 	a.acknowledge()
 }

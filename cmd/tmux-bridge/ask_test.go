@@ -58,7 +58,7 @@ func TestAskFailsAsTheTurnDoes(t *testing.T) {
 func TestAskWithOnlyTheScreen(t *testing.T) {
 	w := newWorld(t)
 	w.standin("a")
-	profile := "local profile = loadstring(bridge.bundled('agents/standin.lua'))()\nprofile.turn = nil\n%s\nreturn profile"
+	profile := "local profile = loadstring(bridge.bundled('agents/standin.lua'))()\nprofile.records = nil\n%s\nreturn profile"
 	w.write(".config/tmux-bridge/agents/standin.lua", fmt.Sprintf(profile, ""))
 	w.fails("may be cut", "ask", "a", "hello")
 	w.write(".config/tmux-bridge/agents/standin.lua",

@@ -134,8 +134,9 @@ func TestPeerAnAgentIsReadOnItsHost(t *testing.T) {
 	equal(t, h.ok(onBox("eval", `
 		local pane, since = bridge.pane("agent"), os.time()
 		pane:wait_state("idle")
-		local name, profile = pane:agent()
-		local poll = profile.turn(pane, "m4x", since)
+		local name, profile, process = pane:agent()
+		local agent = { pane = pane, name = name, profile = profile, process = process }
+		local poll = require("internal.agent.records.conversation").of(agent):turn("m4x", since, error)
 		pane:read()
 		pane:type("id:m4x mock:long 300", { enter = true })
 		bridge.timeout(60, function()

@@ -182,95 +182,183 @@ local function matches(process)
   return name == "claude" or has(path, "/claude/versions/") or has(path, "/claude-code/cli.js")
 end
 
----Its folder, and what it notes there about the process in this pane.
----@param pane bridge.Pane
----@return bridge.Launch?, string, fun(): table
-local function locate(pane)
-  local stored = require("lib.stored")
-  local launch, process = stored.agent(pane, matches)
-  local folder = launch and stored.folder(launch, "CLAUDE_CONFIG_DIR", "/.claude") or ""
-  local note = process and ("%s/sessions/%d.json"):format(folder, process.pid) or ""
-  return launch, folder, function() return stored.decode(pane:read_file(note, 0, 65536)) end
+-- By the status in its note. With "shell", only a background command runs.
+local ACTIVITY = { idle = "idle", shell = "idle", busy = "working", waiting = "asking" }
+
+---@param agent bridge.RecordsAgent
+---@return string
+local function home(agent)
+  return require("lib.stored").folder(agent, "CLAUDE_CONFIG_DIR", "/.claude")
 end
 
----@param pane bridge.Pane
----@param id string
----@param since number
----@return fun(): bridge.Turn?
-local function turn(pane, id, since)
-  local stored = require("lib.stored")
-  local launch, folder, session = locate(pane)
-  local get = stored.get
-  local chain, answer, message, ended, background = nil, {}, nil, false, false
-
-  local function said(r)
-    local queued = get("string", r, "attachment", "type") == "queued_command"
-    local origin = get("string", queued and r.attachment or r, "origin", "kind") or "human"
-    if r.isSidechain or r.isMeta or r.isCompactSummary or origin ~= "human" then return end
-    if queued then return stored.text(r.attachment.prompt) end
-    local text = r.type == "user" and stored.text(get("table", r, "message") and r.message.content)
-    if text and text ~= "" and not text:sub(1, 30):find("^<[%a-]+%-std%a+>") then return text end
+---The note that Claude keeps about a running process, and the conversation that it names.
+---@param agent bridge.RecordsAgent
+---@param pid integer
+---@param started number when the process started; an older note is another process's
+---@return table, bridge.Source?
+local function read_note(agent, pid, started)
+  local stored, file = require("lib.stored"), ("%s/sessions/%d.json"):format(home(agent), pid)
+  local note, get = stored.decode(agent.pane:read_file(file, 0, 65536)), stored.get
+  local id, status = get("string", note, "sessionId"), get("string", note, "status") or "unknown"
+  if not id or (get("number", note, "startedAt") or math.huge) / 1000 < started - 60 then
+    return {}
   end
-  local function done() return { status = "done", text = table.concat(answer, "\n\n") } end
+  local project = (get("string", note, "cwd") or ""):gsub("%W", "-")
+  return note,
+    {
+      id = id,
+      path = ("%s/projects/%s/%s.jsonl"):format(home(agent), project, id),
+      started = started,
+      note = {
+        activity = ACTIVITY[status],
+        reason = "its session note says " .. (get("string", note, "waitingFor") or status),
+        time = (get("number", note, "statusUpdatedAt") or 0) / 1000,
+      },
+    }
+end
 
-  local function step(r)
-    if not r.uuid or r.isSidechain then return end
-    local text = chain and r.type == "user" and said(r)
-    if text and starts(text, "[Request interrupted") then return { status = "interrupted" } end
-    if text and ended then return done() end
-    -- Esc before the first token takes the message back, and the next one has another parent.
-    if text and chain and not chain[r.parentUuid or ""] then return { status = "interrupted" } end
-    chain = chain or {}
-    chain[r.uuid] = true
-    if r.type == "assistant" and get("table", r, "message") then
-      local part = stored.text(r.message.content)
-      if r.isApiErrorMessage then return { status = "error", text = part } end
-      if r.message.id ~= message then answer = {} end -- each block has a record of its own
-      answer[#answer + 1] = part ~= "" and part or nil
-      message, ended = r.message.id, r.message.stop_reason == "end_turn"
-    elseif r.subtype == "turn_duration" and message then
-      background = (get("number", r, "pendingBackgroundAgentCount") or 0) > 0
-      if not background then return done() end
+---After Left, or with `claude attach`, the pane only displays a background session. That may be
+---any of them, and the pane's title has its name.
+---@param agent bridge.RecordsAgent
+---@return bridge.Source?
+local function attached(agent)
+  local pane, found, title = agent.pane, {}, nil
+  for _, file in ipairs(pane:files(home(agent) .. "/sessions", 0)) do
+    local pid = tonumber(file.path:match("/([1-9]%d*)%.json$") or "")
+    local note = pid and read_note(agent, pid, 0) or {}
+    local launch = pid and note.kind == "bg" and not note.unwatched and pane:launch(pid)
+    if pid and launch then
+      title = title or pane:screen().title
+      if note.name == title or note.name == title:match("^[^%w ]+ (.*)") then
+        found[#found + 1] = select(2, read_note(agent, pid, launch.time))
+      end
+    end
+  end
+  return not found[2] and found[1] or nil
+end
+
+---@param agent bridge.RecordsAgent
+---@return bridge.Source?
+local function current(agent)
+  local note, source = read_note(agent, agent.process.pid, agent.started)
+  for _, process in ipairs(source and {} or agent.pane:processes()) do -- below a launcher
+    if not source and process.pid > 0 then
+      note, source = read_note(agent, process.pid, agent.started)
+    end
+  end
+  if source and not note.parkedJobId then return source end
+  return attached(agent)
+end
+
+---@param _ bridge.RecordsAgent
+---@param path string
+---@return bridge.Source
+local function describe(_, path)
+  return {
+    id = path:match("([^/]*)%.jsonl$"),
+    path = path,
+    parent = path:match("([^/]*)/subagents/"),
+  }
+end
+
+---Texts that Claude stores as the user's, though they ask the model nothing.
+local OWN = [[\A<(command-name|bash-input|task-notification|[a-z-]+-std[a-z]+)>]]
+
+---@param emit bridge.Emit
+---@param source bridge.Source
+---@return fun(record: table)
+local function reader(emit, source)
+  local stored = require("lib.stored")
+  local get, sum, chain, replied = stored.get, stored.sum, nil, false
+
+  local function read_user(r, queued)
+    local origin = get("string", queued or r, "origin", "kind") or "human"
+    local text = stored.text(queued and queued.prompt or (get("table", r, "message") or {}).content)
+    if r.isMeta or r.isCompactSummary or origin ~= "human" or text == "" then return end
+    if starts(text, "[Request interrupted") then
+      return emit("turn_end", { status = "interrupted" })
+    end
+    if bridge.re.match(text:sub(1, 40), OWN) then return end
+    if not queued then
+      -- Esc before the first token takes a message back, and the next one has another parent.
+      if chain and not replied and not chain[r.parentUuid or ""] then
+        emit("turn_end", { status = "interrupted" })
+      end
+      chain, replied = {}, false
+    end
+    emit("message", { text = text })
+  end
+
+  local function read_response(r, message)
+    local text, id, usage =
+      stored.text(message.content), get("string", message, "id"), message.usage
+    replied = true
+    if r.isApiErrorMessage then
+      return emit(
+        "turn_end",
+        { status = r.error == "rate_limit" and "limited" or "error", text = text }
+      )
+    end
+    emit("text", { text = text, response = id }) -- each block has a record of its own
+    local input =
+      sum(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    local output, cached = sum(usage, "output_tokens"), sum(usage, "cache_read_input_tokens")
+    if input and output then
+      usage = { input = input, output = output, cached = cached, context = input + output }
+      emit("usage", { usage = usage, response = id, model = get("string", message, "model") })
+    end
+    if message.stop_reason == "end_turn" then
+      emit("turn_end", { status = "done", after_rest = 2 })
     end
   end
 
-  return stored.follow(pane, id, since, launch and {
-    folder = folder .. "/projects",
-    files = "%.jsonl$",
-    said = said,
-    step = step,
-    resting = function(seconds)
-      if seconds < 2 or background or (session().status or "idle") ~= "idle" then return end
-      return ended and done() or { status = "interrupted" }
-    end,
-  })
+  return function(r)
+    if not r.uuid or r.isSidechain and not source.parent then return end
+    local message = get("table", r, "message")
+    if r.type == "assistant" and message then
+      read_response(r, message)
+    elseif r.type == "user" then
+      read_user(r)
+    elseif get("string", r, "attachment", "type") == "queued_command" then
+      read_user(r, r.attachment)
+    elseif r.subtype == "turn_duration" and (replied or not chain) then
+      local waits = (get("number", r, "pendingBackgroundAgentCount") or 0) > 0
+      emit("turn_end", { status = "done", after_rest = waits and math.huge or nil })
+    end
+    for _, block in ipairs(get("table", message, "content") or {}) do
+      local id, tool = get("string", block, "id"), get("string", block, "name")
+      if id and tool then
+        local arguments, cwd = get("table", block, "input"), get("string", r, "cwd")
+        emit("call", { id = id, tool = tool, arguments = arguments, cwd = cwd })
+      elseif get("string", block, "tool_use_id") then
+        emit("result", { id = block.tool_use_id, text = stored.text(block.content) })
+      end
+    end
+    if chain then chain[r.uuid] = true end
+  end
 end
 
----@param pane bridge.Pane
----@return bridge.Call[]
-local function pending(pane)
-  local stored = require("lib.stored")
-  local get = stored.get
-  local launch, folder, session = locate(pane)
-  local id = launch and get("string", session(), "sessionId")
-  if not launch or not id then return {} end
-  local function visit(r, open)
-    local cwd = get("string", r, "cwd")
-    for _, block in ipairs(cwd and get("table", r, "message", "content") or {}) do
-      local name, call = get("string", block, "name"), get("string", block, "id") or ""
-      local command = name == "Bash" and get("string", block, "input", "command")
-      local path = (name == "Write" or name == "Edit")
-        and get("string", block, "input", "file_path")
-      if name and name ~= "Agent" and name ~= "Task" then open[call] = { kind = "tool" } end
-      if command then open[call] = { kind = "command", command = command, cwd = cwd } end
-      if path then open[call] = stored.edit(cwd, { path }) end
-      open[get("string", block, "tool_use_id") or ""] = nil
-    end
-  end
-  return stored.pending(pane, launch, folder .. "/projects", { '"tool_use' }, function(path)
-    if has(path, "/" .. id) then return visit end -- the session's subagents too
-  end)
-end
+---@type bridge.Records
+local records = {
+  current = current,
+  list = function(agent, since)
+    return require("lib.stored").list(agent, home(agent) .. "/projects", since, describe)
+  end,
+  reader = reader,
+  tools = {
+    Bash = { command = "command" },
+    Monitor = { command = "command" },
+    PowerShell = { doubt = "it is a PowerShell command" },
+    Write = { path = "file_path" },
+    Edit = { path = "file_path" },
+    MultiEdit = { path = "file_path" },
+    NotebookEdit = { path = "notebook_path" },
+    AskUserQuestion = "question",
+    ExitPlanMode = "question",
+    Agent = "waits",
+    Task = "waits",
+  },
+}
 
 ---@type bridge.Profile
 return {
@@ -283,8 +371,7 @@ return {
     pieces = pieces,
     dialog_delay = 0.15,
   },
-  turn = turn,
-  pending = pending,
+  records = records,
   setup = {
     skills = "${CLAUDE_CONFIG_DIR:-~/.claude}/skills",
     config = { "${CLAUDE_CONFIG_DIR:-~}/.claude.json" },

@@ -116,86 +116,206 @@ end
 ---@return boolean
 local function matches(process) return screens.program(process) == "codex" end
 
----@param pane bridge.Pane
----@param id string
----@param since number
----@return fun(): bridge.Turn?
-local function turn(pane, id, since)
+---@param agent bridge.RecordsAgent
+---@return string
+local function home(agent) return require("lib.stored").folder(agent, "CODEX_HOME", "/.codex") end
+
+---@param agent bridge.RecordsAgent
+---@param path string
+---@return bridge.Source?
+local function describe(agent, path)
   local stored = require("lib.stored")
-  local launch, get = stored.agent(pane, matches), stored.get
-  return stored.follow(pane, id, since, launch and {
-    folder = stored.folder(launch, "CODEX_HOME", "/.codex") .. "/sessions",
-    files = "%.jsonl$",
-    said = function(r)
-      local item = get("table", r, "payload", "item")
-      if item and item.type == "UserMessage" then return stored.text(item.content) end
-    end,
-    step = function(r)
-      local event = r.type == "event_msg" and get("string", r, "payload", "type")
-      if event == "turn_aborted" or event == "task_started" then
-        return { status = "interrupted" }
-      end
-      if event ~= "task_complete" then return end
-      local failure = get("string", r, "payload", "error", "message")
-      if failure then return { status = "error", text = failure } end
-      return { status = "done", text = get("string", r, "payload", "last_agent_message") or "" }
-    end,
-  })
+  local meta, get = stored.first_record(agent, path).payload, stored.get
+  local id, root = get("string", meta, "id"), get("string", meta, "session_id")
+  local parent = get("string", meta, "source", "subagent", "thread_spawn", "parent_thread_id")
+    or root ~= id and root
+    or nil
+  return id and { id = id, path = path, cwd = get("string", meta, "cwd"), parent = parent }
 end
 
----@param call table a stored tool call
----@param cwd string
----@return bridge.Call?
-local function read_call(call, cwd)
-  local stored = require("lib.stored")
-  local args = stored.decode(call.arguments)
-  local command = stored.get("string", args, "cmd") or stored.get("string", args, "command")
-  local workdir = stored.get("string", args, "workdir")
-  cwd = workdir and stored.absolute(workdir, cwd) or cwd
-  local patch = call.name == "apply_patch" and stored.get("string", call, "input")
-  patch = patch or command and command:match("^apply_patch <<'EOF'(\n.*\n)EOF%s*$")
-  if patch and not has(patch, "\nEOF\n") then return stored.patch(cwd, patch) end
-  -- With a shell of the model's choice, the command's text says nothing about what runs. Nor is
-  -- it certain which files a patch changes when there is more shell code around it.
-  local shell = stored.get("string", args, "shell") or "sh"
-  local usual = bridge.re.match(shell, [[\A(/bin/|/usr/bin/)?(ba|z|da)?sh\z]])
-  if not usual or call.name == "shell" or patch or (command or ""):find("apply_?patch%s*<<") then
-    return { kind = "other" }
-  end
-  if command and (call.name == "exec_command" or call.name == "shell_command") then
-    return { kind = "command", command = command, cwd = cwd }
-  end
-end
-
----@param pane bridge.Pane
----@return bridge.Call[]
-local function pending(pane)
-  local stored = require("lib.stored")
-  local launch, process = stored.agent(pane, matches)
-  if not (launch and process) then return {} end
-  local args = table.concat(process.argv, " ")
-  local anywhere = has(args, " -C") or has(args, " --cd") or has(args, " resume")
-  local folder = stored.folder(launch, "CODEX_HOME", "/.codex") .. "/sessions"
-  local words = { '"call_id"', '"turn_context"', '"turn_aborted"', '"task_started"' }
-  return stored.pending(pane, launch, folder, words, function(path)
-    local head = pane:read_file(path, 0, 262144)
-    local meta = stored.decode(head:sub(1, head:find("\n", 1, true)))
-    local cwd = stored.get("string", meta, "payload", "cwd")
-    if not cwd or cwd ~= pane.cwd and not anywhere then return end
-    return function(r, open)
-      local item = stored.get("table", r, "payload") or {}
-      if r.type == "turn_context" then cwd = stored.get("string", item, "cwd") or cwd end
-      if r.type == "response_item" and item.call_id then
-        open[item.call_id] = read_call(item, cwd)
-      end
-      if item.type == "turn_aborted" or item.type == "task_started" then
-        for call in pairs(open) do
-          open[call] = nil
-        end
-      end
+---The files of the conversations that some processes have loaded, and the ids of those that they
+---have locked. A conversation is locked from its start, but has no file until its first message.
+---@param agent bridge.RecordsAgent
+---@param processes bridge.Process[]
+---@return string[] paths
+---@return string[] ids
+local function open_in(agent, processes)
+  local paths, ids = {}, {}
+  for _, process in ipairs(processes) do
+    for _, path in ipairs(process.pid > 0 and agent.pane:open_files(process.pid) or {}) do
+      paths[#paths + 1] = has(path, "/rollout-") and path:sub(-6) == ".jsonl" and path or nil
+      ids[#ids + 1] = has(path, "/thread-writer-locks/") and path:match("/([%x-]+)%.lock$") or nil
     end
-  end)
+  end
+  return paths, ids
 end
+
+---Codex keeps a conversation loaded after /new, so only a single one is proof.
+---@param agent bridge.RecordsAgent
+---@return bridge.Source?
+local function current(agent)
+  local paths, ids = open_in(agent, agent.pane:processes())
+  if #ids ~= 1 or paths[2] or paths[1] and not has(paths[1], ids[1]) then return end
+  return { id = ids[1], path = paths[1] }
+end
+
+---What the pane's own processes have loaded, or else the daemon that panes share.
+---@param agent bridge.RecordsAgent
+---@return bridge.Source[]
+local function loaded(agent)
+  local stored, pane, sources, launch = require("lib.stored"), agent.pane, {}, nil
+  local paths, ids = open_in(agent, pane:processes())
+  if not (paths[1] or ids[1]) then
+    local note =
+      stored.decode(pane:read_file(home(agent) .. "/app-server-daemon/daemon.pid", 0, 4096))
+    launch = (stored.get("number", note, "pid") or 0) >= 1 and pane:launch(note.pid)
+    paths = launch and open_in(agent, { note }) or {}
+  end
+  for _, path in ipairs(paths) do
+    local source = stored.list(agent, path, 0, describe)[1]
+    if source then source.started = launch and launch.time or nil end
+    sources[#sources + 1] = source
+  end
+  return sources
+end
+
+---@param emit bridge.Emit
+---@return fun(record: table)
+local function reader(emit)
+  local stored = require("lib.stored")
+  local get, sum, calls, cells, cwd, model = stored.get, stored.sum, {}, {}, nil, nil
+
+  -- A script that yields keeps running as a cell, and can ask for permission in a later turn.
+  local function read_output(id, text)
+    local call, cell = calls[id] or {}, text:match("^Script running with cell ID (%S+)")
+    calls[id] = nil
+    if call.tool == "exec" and cell then
+      cells[cell] = id
+      return emit(
+        "call",
+        { id = id, tool = "exec", arguments = call.arguments, cwd = call.cwd, detached = true }
+      )
+    end
+    emit("result", { id = id, text = text })
+    local script = call.tool == "wait" and cells[tostring(call.arguments.cell_id)]
+    if script and not cell and starts(text, "Script ") then
+      emit("result", { id = script, text = text })
+    end
+  end
+
+  local function read_item(item, id)
+    local name, namespace = get("string", item, "name"), get("string", item, "namespace")
+    if item.output ~= nil then -- with a name, it is only a script's notify()
+      return name ~= "exec" and read_output(id, stored.text(item.output))
+    end
+    if starts(namespace, "mcp__") then name = namespace:gsub("_*$", "") .. "__" .. (name or "") end
+    local arguments = item.input and { input = item.input } or stored.decode(item.arguments)
+    calls[id] = { id = id, tool = name or tostring(item.type), arguments = arguments, cwd = cwd }
+    emit("call", calls[id])
+  end
+
+  local function read_ending(event)
+    local answer, failure =
+      get("string", event, "last_agent_message"), get("string", event, "error", "message")
+    local limited = get("string", event, "error", "codex_error_info") == "usage_limit_exceeded"
+    if not (failure or answer or event.time_to_first_token_ms) then -- older releases store no error
+      failure = "the model did not answer"
+    end
+    local status = limited and "limited" or failure and "error" or "done"
+    emit("turn_end", { status = status, text = failure or answer or "" })
+  end
+
+  return function(r)
+    local item = get("table", r, "payload") or {}
+    local event = r.type == "event_msg" and (get("string", item, "item", "type") or item.type)
+    if r.type == "turn_context" then
+      cwd, model = get("string", item, "cwd"), get("string", item, "model")
+    elseif r.type == "response_item" and get("string", item, "call_id") then
+      read_item(item, item.call_id)
+    elseif r.type == "response_item" and item.role == "assistant" then
+      emit("text", { text = stored.text(item.content) })
+    elseif event == "UserMessage" or event == "user_message" then
+      emit("message", { text = stored.text(item.message or get("table", item, "item", "content")) })
+    elseif event == "token_count" and get("table", item, "info") then
+      local last, total = item.info.last_token_usage, item.info.total_token_usage
+      local usage = {
+        input = sum(last, "input_tokens"),
+        output = sum(last, "output_tokens"),
+        cached = sum(last, "cached_input_tokens"),
+        context = sum(last, "total_tokens"),
+      }
+      emit(
+        "usage",
+        { usage = usage, response = tostring(sum(total, "total_tokens")), model = model }
+      )
+    elseif event == "turn_aborted" or event == "task_started" then
+      emit("turn_end", { status = "interrupted" })
+    elseif event == "task_complete" then
+      read_ending(item)
+    end
+  end
+end
+
+---@param call bridge.Call
+---@return bridge.Tool
+local function read_command(call)
+  local stored, arguments = require("lib.stored"), call.arguments
+  local key = call.tool == "exec_command" and "cmd" or "command"
+  local command, workdir =
+    stored.get("string", arguments, key) or "", stored.get("string", arguments, "workdir")
+  local shell = stored.get("string", arguments, "shell") or "sh"
+  if not bridge.re.match(shell, [[\A(/bin/|/usr/bin/)?(ba|z|da)?sh\z]]) then
+    return { doubt = "the command is for an unusual shell, " .. shell }
+  end
+  local patch = command:match("^apply_patch <<'EOF'(\n.*\n)EOF%s*$")
+  if patch and not has(patch, "\nEOF\n") then
+    local edit = stored.patch(workdir and stored.absolute(workdir, call.cwd) or call.cwd, patch)
+    return { paths = edit.paths, cwd = "workdir" }
+  elseif command:find("apply_?patch%s*<<") then
+    return { doubt = "a patch has other shell code around it" }
+  end
+  return { command = key, cwd = "workdir" }
+end
+
+---On its own models, Codex calls tools from JavaScript.
+---@param call bridge.Call
+---@return bridge.Tool
+local function read_script(call)
+  local found, doubt = require("lib.javascript").calls(tostring(call.arguments.input), "tools")
+  local calls = {}
+  for i, inner in ipairs(found or {}) do
+    local first = inner.arguments[1]
+    calls[i] =
+      { tool = inner.name, arguments = type(first) == "table" and first or { input = first } }
+  end
+  return { calls = found and calls, doubt = doubt }
+end
+
+---@type bridge.Records
+local records = {
+  current = current,
+  loaded = loaded,
+  list = function(agent, since)
+    return require("lib.stored").list(agent, home(agent) .. "/sessions", since, describe)
+  end,
+  reader = reader,
+  stores_every_ending = true,
+  tools = {
+    exec = read_script,
+    exec_command = read_command,
+    shell_command = read_command,
+    shell = {},
+    local_shell_call = {},
+    apply_patch = { patch = "input" },
+    write_stdin = function(call)
+      if (call.arguments.chars or "") == "" then return { kind = "tool" } end
+      return { doubt = "it types into a running program" }
+    end,
+    request_user_input = "question",
+    wait = "waits",
+    wait_agent = "waits",
+  },
+}
 
 -- The calling session, and how many others could look the same on screen.
 local SESSION = [[select t.name, t.title, t.cwd, o.id other from threads t
@@ -249,8 +369,7 @@ return {
   },
   -- The daemon that panes share would run commands with another pane's $TMUX_PANE.
   flags = { "--no-daemon" },
-  turn = turn,
-  pending = pending,
+  records = records,
   setup = {
     skills = "${CODEX_HOME:-~/.codex}/skills",
     config = { "${CODEX_HOME:-~/.codex}/config.toml" },

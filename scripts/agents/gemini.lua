@@ -106,91 +106,128 @@ local function matches(process)
   return name == "gemini" or has(path, "/gemini-cli/dist/index.js")
 end
 
----Texts that Gemini stores as the user's, though it wrote them itself.
-local OWN = { "<session_context>", "<state_snapshot>", "I ran the following shell", "System: " }
+---@param agent bridge.RecordsAgent
+---@param path string
+---@return bridge.Source?
+local function describe(agent, path)
+  local stored, project = require("lib.stored"), path:match("^(.*)/chats/")
+  local id = project and stored.get("string", stored.first_record(agent, path), "sessionId")
+  if not id then return end
+  local cwd = agent.pane:read_file(project .. "/.project_root", 0, 4096)
+  local parent = path:sub(#project + 1):match("^/chats/([^/]+)/")
+  return { id = id, path = path, cwd = cwd ~= "" and cwd or nil, parent = parent }
+end
 
----Nothing marks the end of a turn, and an answer gains its tool calls after it is first stored.
----So the turn is over only once the next begins or the screen shows no work.
----@param pane bridge.Pane
----@param id string
+---@param agent bridge.RecordsAgent
 ---@param since number
----@return fun(): bridge.Turn?
-local function turn(pane, id, since)
+---@return bridge.Source[]
+local function list(agent, since)
   local stored = require("lib.stored")
-  local launch, start, outcome = stored.agent(pane, matches), nil, nil
-  local function said(r)
-    local text = r.type == "user" and stored.text(r.content) or ""
-    for _, prefix in ipairs(OWN) do
-      if starts(text, prefix) then return end
-    end
-    return text ~= "" and text or nil
+  local home = stored.folder(agent, "GEMINI_CLI_HOME", "")
+  local sources = stored.list(agent, home .. "/.gemini/tmp", since, describe)
+  -- Under macOS's sandbox, which the launcher's environment does not show.
+  for _, source in ipairs(stored.list(agent, home .. "/.cache/.gemini/tmp", since, describe)) do
+    sources[#sources + 1] = source
   end
-  return stored.follow(pane, id, since, launch and {
-    folder = stored.folder(launch, "GEMINI_CLI_HOME", "") .. "/.gemini/tmp",
-    files = "/chats/[^/]*%.jsonl$",
-    said = said,
-    step = function(r)
-      start = start or r
-      if r.id == start.id or tostring(r.timestamp) < tostring(start.timestamp) then return end
-      local text = stored.text(r.content)
-      if r.type == "info" and text == "Request cancelled." then
-        return { status = "interrupted" }
-      end
-      if said(r) then return outcome end -- with no outcome yet, it steers this turn
-      if r.type == "error" then outcome = { status = "error", text = text } end
-      if r.type == "gemini" then
-        outcome = not stored.get("table", r, "toolCalls", 1) and { status = "done", text = text }
-          or nil
-      end
-    end,
-    resting = function(seconds)
-      return outcome or seconds >= 2 and { status = "interrupted" } or nil
-    end,
-  })
+  return sources
+end
+
+---Texts that Gemini stores as the user's, though it wrote them itself.
+local OWN = [[\A(<session_context>|<state_snapshot>|I ran the following shell|System: )]]
+local FINISHED = { success = true, error = true, cancelled = true }
+
+---Nothing marks the end of a turn, and a response is stored again whenever its calls change.
+---@param emit bridge.Emit
+---@return fun(record: table)
+local function reader(emit)
+  local stored = require("lib.stored")
+  local get, sum, began, seen, open = stored.get, stored.sum, "", {}, {}
+
+  local function read_call(call, is_old)
+    local id, tool = get("string", call, "id"), get("string", call, "name")
+    if not (id and tool) or is_old and not open[id] then return end
+    local finished = FINISHED[call.status or ""]
+    if not finished or open[id] == nil then
+      emit("call", { id = id, tool = tool, arguments = get("table", call, "args") })
+    end
+    if finished and open[id] ~= false then
+      emit(
+        "result",
+        {
+          id = id,
+          text = get("string", call, "result", 1, "functionResponse", "response", "output"),
+        }
+      )
+    end
+    open[id] = not finished
+  end
+
+  local function read_response(r, text)
+    local tokens, id = get("table", r, "tokens"), tostring(r.id)
+    if seen[id] ~= text then emit("text", { text = text }) end
+    seen[id] = text
+    if not tokens then return end
+    local usage = {
+      input = sum(tokens, "input"),
+      output = sum(tokens, "output", "thoughts"),
+      cached = sum(tokens, "cached"),
+      context = sum(tokens, "total"),
+    }
+    emit("usage", { usage = usage, response = id, model = get("string", r, "model") })
+  end
+
+  return function(r)
+    local text, calls = stored.text(r.content), get("table", r, "toolCalls") or {}
+    local is_old = tostring(r.timestamp) < began
+    if r.type == "gemini" and not is_old then read_response(r, text) end
+    for _, call in ipairs(calls) do
+      read_call(call, is_old)
+    end
+    if is_old then return end
+    if r.type == "user" and text ~= "" and not seen[r.id or ""] then
+      if bridge.re.match(text:sub(1, 40), OWN) then return end
+      began, seen = get("string", r, "timestamp") or began, { [r.id or text] = true }
+      emit("message", { text = text })
+    elseif r.type == "gemini" and not calls[1] then
+      emit("turn_end", { status = "done", text = text, after_rest = 0 })
+    elseif r.type == "error" then
+      local limited = bridge.re.match(text, [[\b429\b|RESOURCE_EXHAUSTED|(?i)quota|usage limit]])
+      emit("turn_end", { status = limited and "limited" or "error", text = text, after_rest = 0 })
+    elseif r.type == "info" and text == "Request cancelled." then
+      emit("turn_end", { status = "interrupted" })
+    end
+  end
 end
 
 ---Gemini drops a leading @, and searches the workspace for a file to change that is not there.
----@param pane bridge.Pane
----@param call table
----@param path string
----@return bridge.Call
-local function read_edit(pane, call, path)
-  local stored = require("lib.stored")
-  local searches = call.name == "replace" and call.args.old_string ~= "" and not starts(path, "/")
-  local found = not searches
-    or select(2, pcall(pane.read_file, pane, pane.cwd .. "/" .. path, 0, 1)) ~= ""
-  return found and not starts(path, "@") and stored.edit(pane.cwd, { path }) or { kind = "other" }
+---@param call bridge.Call
+---@param agent bridge.RecordsAgent
+---@return bridge.Tool
+local function read_edit(call, agent)
+  local path = tostring(call.arguments.file_path)
+  local searches = call.tool == "replace"
+    and call.arguments.old_string ~= ""
+    and not starts(path, "/")
+  local file = call.cwd .. "/" .. path
+  if starts(path, "@") or searches and (agent.pane:files(file, 0)[1] or {}).path ~= file then
+    return { doubt = "Gemini may take " .. path .. " for another file" }
+  end
+  return { path = "file_path" }
 end
 
----@param pane bridge.Pane
----@return bridge.Call[]
-local function pending(pane)
-  local stored = require("lib.stored")
-  local launch, get = stored.agent(pane, matches), stored.get
-  if not launch then return {} end
-  local function visit(r, open)
-    for _, call in ipairs(get("table", r, "toolCalls") or {}) do
-      local name, id = get("string", call, "name"), get("string", call, "id") or ""
-      local command = name == "run_shell_command" and get("string", call, "args", "command")
-      local edits = name == "write_file" or name == "replace"
-      local path, folder =
-        get("string", call, "args", "file_path"), get("string", call, "args", "dir_path")
-      local cwd = folder and stored.absolute(folder, pane.cwd) or pane.cwd
-      open[id] = command and { kind = "command", command = command, cwd = cwd }
-        or edits and path and read_edit(pane, call, path)
-        or nil
-      local status = get("string", call, "status")
-      if status == "success" or status == "error" or status == "cancelled" then open[id] = nil end
-    end
-  end
-  local folder = stored.folder(launch, "GEMINI_CLI_HOME", "") .. "/.gemini/tmp"
-  return stored.pending(pane, launch, folder, { '"toolCalls"' }, function(path)
-    local project = path:match("^(.*)/chats/")
-    if project and pane:read_file(project .. "/.project_root", 0, 4096) == pane.cwd then
-      return visit
-    end
-  end)
-end
+---@type bridge.Records
+local records = {
+  list = list,
+  reader = reader,
+  tools = {
+    run_shell_command = { command = "command", cwd = "dir_path" },
+    write_file = read_edit,
+    replace = read_edit,
+    ask_user = "question",
+    exit_plan_mode = "question",
+    invoke_agent = "waits",
+  },
+}
 
 ---@type bridge.Profile
 return {
@@ -204,8 +241,7 @@ return {
     -- It takes an Enter within 40 ms of handling a paste for a part of that paste.
     settle = function(bytes) return math.min(0.05 + bytes / 60000, 0.25) end,
   },
-  turn = turn,
-  pending = pending,
+  records = records,
   setup = {
     skills = "${GEMINI_CLI_HOME:-~}/.gemini/skills",
     config = { "${GEMINI_CLI_HOME:-~}/.gemini/settings.json" },

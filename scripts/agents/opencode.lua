@@ -130,122 +130,189 @@ local function matches(process)
   return name == "opencode" or name == ".opencode"
 end
 
--- Each query starts from the few sessions and goes on by index, whatever the database's size.
-local FIND_MESSAGE = [[
-  select m.id, m.session_id, cast(m.time_created as text) as time
-  from session s cross join message m cross join part p
-  where s.time_updated >= ?1 and s.parent_id is null
-    and m.session_id = s.id and m.time_created >= ?1 and m.data ->> 'role' = 'user'
-    and p.message_id = m.id and p.data ->> 'type' = 'text' and p.data ->> 'synthetic' is not 1
-    and instr(p.data ->> 'text', ?2)
-  order by m.time_created limit 1]]
-local NEXT_STEPS = [[
-  select id, cast(time_created as text) as time, data from message
-  where session_id = ?1 and (time_created, id) > (?2, ?3) and data ->> 'role' = 'assistant'
-  order by time_created, id]]
-local PARTS = [[
-  select data ->> 'type' as type, data ->> 'text' as text, data ->> '$.state.error' as error
-  from part where message_id = ?1 order by id]]
-local RUNNING = [[
-  select 1 from message
-  where session_id = ?1 and data ->> 'role' = 'assistant' and data ->> '$.time.completed' is null
-    and id = (select id from message where session_id = ?1 and data ->> 'role' = 'assistant'
-      order by time_created desc limit 1)]]
-local OPEN_CALLS = [[
-  select s.directory, p.id, p.data from session s cross join message m cross join part p
-  where s.time_updated >= ?1 and s.directory = ?2
-    and m.session_id = s.id and m.time_created >= ?1 and m.data ->> '$.time.completed' is null
-    and p.message_id = m.id and p.data ->> '$.state.status' = 'running']]
+-- Each query goes by index, whatever the size of a conversation.
+local SESSIONS = [[
+  select id, parent_id as parent, directory as cwd, (
+    select data ->> '$.time.completed' is null from message
+    where session_id = s.id and data ->> 'role' = 'assistant' order by time_created desc limit 1
+  ) as busy from session s where time_updated >= cast(?1 as real) * 1000]]
+local EARLIER = [[
+  select cast(time_created as text) as time from message
+  where session_id = ?1 and time_created < cast(?2 as real) * 1000 and data ->> 'role' = 'assistant'
+  order by time_created desc limit 1 offset 2]]
+local MESSAGES = [[
+  select id, cast(time_created as text) as time, data, (
+    select json_group_array(json_set(data, '$.id', id) order by id) from part where message_id = m.id
+  ) as parts from message m
+  where session_id = ?1 and (time_created, id) > (?2, ?3) order by time_created, id]]
 
----@param launch bridge.Launch
+---Each release channel has a database of its own, which the process keeps open.
+---@param agent bridge.RecordsAgent
 ---@return string
-local function database(launch)
-  local stored = require("lib.stored")
-  local folder = stored.folder(launch, "XDG_DATA_HOME", "/.local/share") .. "/opencode"
-  return stored.absolute(launch.env.OPENCODE_DB or "opencode.db", folder)
+local function database(agent)
+  local stored, cache = require("lib.stored"), agent.cache
+  local folder = stored.folder(agent, "XDG_DATA_HOME", "/.local/share") .. "/opencode"
+  if (agent.env.OPENCODE_DB or "") ~= "" then
+    return stored.absolute(agent.env.OPENCODE_DB, folder)
+  end
+  for _, process in ipairs(cache.database and {} or agent.pane:processes()) do
+    for _, path in ipairs(process.pid > 0 and agent.pane:open_files(process.pid) or {}) do
+      cache.database = cache.database or path:match("^.*/opencode/opencode[^/]*%.db$")
+    end
+  end
+  return cache.database or folder .. "/opencode.db"
 end
 
----How a finished assistant message ends the turn, if it does.
----@param step table
----@param parts table[]
----@return bridge.Turn?
-local function read_step(step, parts)
-  local get = require("lib.stored").get
-  local failure, texts = get("string", step, "error", "name"), {}
-  if failure == "MessageAbortedError" then return { status = "interrupted" } end
-  if failure then
-    return { status = "error", text = get("string", step, "error", "data", "message") or failure }
+---@param agent bridge.RecordsAgent
+---@param since number
+---@return bridge.Source[]
+local function list(agent, since)
+  local path = database(agent)
+  local sources = agent.pane:query(path, SESSIONS, tostring(since))
+  for _, source in ipairs(sources) do
+    source.path, source.finished = path, source.busy ~= 1
   end
-  local goes_on = step.summary
-    or not step.finish
-    or step.finish == "tool-calls"
-    or step.finish == "unknown"
-  for _, part in ipairs(parts) do
-    if has(part.error, "permission to use this specific tool call.") then
+  return sources
+end
+
+---Messages with their parts. A response changes in place, so it is given again until it is
+---complete, and so are the messages that are queued behind it.
+---@param agent bridge.RecordsAgent
+---@param source bridge.Source
+---@param since number?
+---@return fun(): table[]
+local function rows(agent, source, since)
+  local stored, pane, path = require("lib.stored"), agent.pane, assert(source.path)
+  local last = pane:query(path, EARLIER, source.id, tostring(since or 1e12))[1] or { time = "0" }
+  return function()
+    local messages, running = pane:query(path, MESSAGES, source.id, last.time, last.id or ""), nil
+    for i, message in ipairs(messages) do
+      message.info, message.parts = stored.decode(message.data), stored.decode(message.parts)
+      -- An unfinished response with another after it was killed.
+      if message.info.role == "assistant" then
+        running = not stored.get("number", message.info, "time", "completed") and i or nil
+      end
+    end
+    for i, message in ipairs(messages) do
+      message.pending = running and i >= running
+      -- The parts of a user's message are stored after it.
+      if message.info.role == "assistant" and not message.pending then last = message end
+    end
+    return messages
+  end
+end
+
+---How a response that is over ends the turn, if it does.
+---@param message table
+---@return bridge.RecordEvent?
+local function ending_of(message)
+  local get, info = require("lib.stored").get, message.info
+  local failure = get("string", info, "error", "name")
+  if failure == "MessageAbortedError" or not get("number", info, "time", "completed") then
+    return { status = "interrupted" }
+  elseif failure then
+    local status = get("number", info, "error", "data", "statusCode") == 429 and "limited"
+      or "error"
+    return { status = status, text = get("string", info, "error", "data", "message") or failure }
+  end
+  local goes_on = info.summary
+    or (info.finish or "unknown") == "unknown"
+    or info.finish == "tool-calls"
+  for _, part in ipairs(message.parts) do
+    if
+      has(
+        get("string", part, "state", "error"),
+        "rejected permission to use this specific tool call."
+      )
+    then
       return { status = "interrupted" }
     end
     goes_on = goes_on or part.type == "tool"
-    texts[#texts + 1] = part.type == "text" and part.text or nil
   end
-  if not goes_on then return { status = "done", text = table.concat(texts, "\n\n") } end
+  return not goes_on and { status = "done" } or nil
 end
 
----@param pane bridge.Pane
----@param id string
----@param since number
----@return fun(): bridge.Turn?
-local function turn(pane, id, since)
+---@param emit bridge.Emit
+---@return fun(record: table)
+local function reader(emit)
   local stored = require("lib.stored")
-  local launch, rest = stored.agent(pane, matches), stored.rest(pane)
-  local message, last, outcome
-  return function()
-    if outcome or not launch then return outcome end
-    local db = database(launch)
-    message = message
-      or pane:query(db, FIND_MESSAGE, ("%d000"):format(math.floor(since) - 120), id)[1]
-    if not message then return end
-    last = last or message
-    local before = last
-    for _, row in ipairs(pane:query(db, NEXT_STEPS, message.session_id, last.time, last.id)) do
-      local step = stored.decode(row.data)
-      if not stored.get("number", step, "time", "completed") then return { status = "working" } end
-      last, outcome = row, read_step(step, pane:query(db, PARTS, row.id))
-      if outcome then return outcome end
+  local get, sum, emitted = stored.get, stored.sum, {}
+
+  local function once(type, id, event)
+    if not emitted[type .. id] then emit(type, event) end
+    emitted[type .. id] = true
+  end
+
+  local function read_call(part, time)
+    local status, times =
+      get("string", part, "state", "status"), get("table", part, "state", "time")
+    if not status or status == "pending" then return end -- its arguments are still arriving
+    local arguments, began = get("table", part, "state", "input"), sum(times, "start") or time
+    once(
+      "call",
+      part.id,
+      { id = part.id, tool = tostring(part.tool), arguments = arguments, time = began / 1000 }
+    )
+    if status == "running" then return end
+    local text = stored.text(part.state.output or part.state.error)
+    once(
+      "result",
+      part.id,
+      { id = part.id, text = text, time = (sum(times, "end") or time) / 1000 }
+    )
+  end
+
+  return function(message)
+    local info, said = message.info, {}
+    local time = get("number", info, "time", "completed") or tonumber(message.time) or 0
+    for _, part in ipairs(message.parts) do
+      local text = part.type == "text" and not part.synthetic and stored.text(part.text)
+      if part.type == "tool" then
+        read_call(part, time)
+      elseif text and info.role == "user" then
+        said[#said + 1] = text
+      elseif text and (not message.pending or get("number", part, "time", "end")) then
+        once("text", part.id, { text = text, response = message.id, time = time / 1000 })
+      end
     end
-    -- Esc during an earlier turn leaves a queued message stored and unanswered.
-    local running = pane:query(db, RUNNING, message.session_id)[1] ~= nil
-    if (rest(running or last ~= before) or 0) >= 2 then outcome = { status = "interrupted" } end
-    return outcome or { status = "working" }
+    if said[1] then
+      once(
+        message.pending and "queued" or "message",
+        message.id,
+        { text = table.concat(said, "\n\n"), time = time / 1000 }
+      )
+    end
+    if message.pending or info.role ~= "assistant" then return end
+    local tokens, cache = info.tokens, get("table", info, "tokens", "cache")
+    local usage = {
+      input = sum(tokens, "input") and tokens.input + (sum(cache, "read", "write") or 0),
+      output = sum(tokens, "output", "reasoning"),
+      cached = sum(cache, "read"),
+      context = sum(tokens, "total"),
+    }
+    emit("usage", { usage = usage, model = get("string", info, "modelID"), time = time / 1000 })
+    local ending = ending_of(message)
+    if not ending then return end
+    ending.time = time / 1000
+    emit("turn_end", ending)
   end
 end
 
----@param pane bridge.Pane
----@return bridge.Call[]
-local function pending(pane)
-  local stored = require("lib.stored")
-  local launch, get, calls = stored.agent(pane, matches), stored.get, {}
-  if not launch then return {} end
-  local started = ("%d000"):format(math.floor(launch.time) - 1)
-  for _, row in ipairs(pane:query(database(launch), OPEN_CALLS, started, pane.cwd)) do
-    local part, cwd = stored.decode(row.data), row.directory
-    local input = get("table", part, "state", "input")
-    local command, path = get("string", input, "command"), get("string", input, "filePath")
-    local call
-    if part.tool == "bash" and command then
-      local workdir = get("string", input, "workdir")
-      cwd = workdir and stored.absolute(workdir, cwd) or cwd
-      call = { kind = "command", command = command, cwd = cwd }
-    elseif (part.tool == "write" or part.tool == "edit") and path then
-      call = stored.edit(cwd, { path })
-    elseif part.tool == "apply_patch" then
-      call = stored.patch(cwd, get("string", input, "patchText") or "")
-    end
-    if call then
-      calls[#calls + 1], call.id = call, row.id
-    end
-  end
-  return calls
-end
+---@type bridge.Records
+local records = {
+  list = list,
+  rows = rows,
+  reader = reader,
+  tools = {
+    bash = { command = "command", cwd = "workdir" },
+    write = { path = "filePath" },
+    edit = { path = "filePath" },
+    apply_patch = { patch = "patchText" },
+    question = "question",
+    plan_exit = "question",
+    task = "waits",
+  },
+}
 
 ---@type bridge.Profile
 return {
@@ -254,8 +321,7 @@ return {
     return dialog(screen) or composing(screen) or screens.unrecognised(screen)
   end,
   submit = { key = "Enter", queue_key = "Enter", placeholder = "%[Pasted ~%d+ lines%]" },
-  turn = turn,
-  pending = pending,
+  records = records,
   setup = {
     skills = "${XDG_CONFIG_HOME:-~/.config}/opencode/skills",
     config = {

@@ -51,45 +51,39 @@ end
 ---@return boolean
 local function matches(process) return screens.program(process) == "standin" end
 
----@param pane bridge.Pane
----@param id string
----@param since number
----@return fun(): bridge.Turn?
-local function turn(pane, id, since)
-  local stored = require("lib.stored")
-  local launch, process = stored.agent(pane, matches)
-  local ends = { done = true, interrupted = true, error = true }
-  return stored.follow(pane, id, since, launch and process and {
-    folder = launch.env.HOME .. "/.standin",
-    files = "/" .. process.pid .. "%.jsonl$",
-    said = function(record) return record.type == "user" and stored.text(record.text) or nil end,
-    step = function(record)
-      if ends[record.type] then return { status = record.type, text = stored.text(record.text) } end
-    end,
-  })
+---@param agent bridge.RecordsAgent
+---@return bridge.Source
+local function conversation(agent)
+  local id = tostring(agent.process.pid)
+  return { id = id, path = agent.env.HOME .. "/.standin/" .. id .. ".jsonl" }
 end
 
----@param pane bridge.Pane
----@return bridge.Call[]
-local function pending(pane)
-  local stored = require("lib.stored")
-  local launch, process = stored.agent(pane, matches)
-  if not (launch and process) then return {} end
-  local function visit(r, open)
-    open[next(open) or ""] = nil -- it makes one call at a time
-    open[r.timestamp] = r.kind == "edit" and stored.edit(r.cwd, { r.path })
-      or r.kind and { kind = r.kind, command = r.command, cwd = r.cwd }
-  end
-  return stored.pending(pane, launch, launch.env.HOME .. "/.standin", { "type" }, function(path)
-    if path:find("/" .. process.pid .. "%.jsonl$") then return visit end
-  end)
-end
+---@type bridge.Records
+local records = {
+  current = conversation,
+  list = function(agent) return { conversation(agent) } end,
+  stores_every_ending = true,
+  tools = { shell = { command = "command" }, write = { path = "path" } },
+  reader = function(emit)
+    return function(r)
+      if r.type == "user" then
+        emit("message", { text = r.text or "" })
+      elseif r.type == "call" then
+        emit("call", { id = r.id, tool = r.tool, arguments = r.arguments, cwd = r.cwd })
+      elseif r.type == "result" then
+        emit("result", { id = r.id, text = r.text })
+      elseif r.type == "done" or r.type == "interrupted" or r.type == "error" then
+        if r.type == "done" then emit("text", { text = r.text or "" }) end
+        emit("turn_end", { status = r.type, text = r.text })
+      end
+    end
+  end,
+}
 
 ---@type bridge.Profile
 return {
   matches = matches,
   classify = classify,
   submit = { key = "Enter", queue_key = "Enter", placeholder = "%[Pasted %d+ bytes%]" },
-  turn = turn,
-  pending = pending,
+  records = records,
 }

@@ -1,30 +1,14 @@
--- Helpers that read the conversations which agents store, mostly as JSON Lines.
+-- Helpers for a profile's `records`.
 local stored = {}
 
-local CHUNK = 256 * 1024
-local TAIL = 4 * 1024 * 1024 -- how far from a file's end an unfinished call may be
-local SKEW = 120 -- seconds by which the host's clock may be behind ours
-
----The agent's own process, with its environment and start time. Nil if they cannot be read.
----@param pane bridge.Pane
----@param matches fun(process: bridge.Process): boolean
----@return bridge.Launch?
----@return bridge.Process?
-function stored.agent(pane, matches)
-  for _, process in ipairs(pane:processes()) do
-    local launch = matches(process) and pane:launch(process.pid)
-    if launch and launch.env.HOME then return launch, process end
-  end
-end
-
 ---The value of an environment variable that names a folder, or else a folder under HOME.
----@param launch bridge.Launch
+---@param agent bridge.RecordsAgent
 ---@param variable string
 ---@param default string
 ---@return string
-function stored.folder(launch, variable, default)
-  local value = launch.env[variable]
-  return value ~= "" and value or launch.env.HOME .. default
+function stored.folder(agent, variable, default)
+  local value = agent.env[variable]
+  return value ~= "" and value or agent.env.HOME .. default
 end
 
 ---@param path string
@@ -34,7 +18,7 @@ function stored.absolute(path, cwd) return path:sub(1, 1) == "/" and path or cwd
 
 ---@param cwd string
 ---@param paths string[]
----@return bridge.Call
+---@return { kind: "edit", paths: string[], path: string?, cwd: string }
 function stored.edit(cwd, paths)
   for i, path in ipairs(paths) do
     paths[i] = stored.absolute(path, cwd)
@@ -45,7 +29,7 @@ end
 ---The edit that a patch in the format of the apply_patch tool makes.
 ---@param cwd string
 ---@param patch string
----@return bridge.Call
+---@return { kind: "edit", paths: string[], path: string?, cwd: string }
 function stored.patch(cwd, patch)
   local paths = {}
   for verb, path in patch:gmatch("%*%*%* (%a+ %a+):([^\n]*)") do
@@ -89,178 +73,48 @@ function stored.decode(text)
   return ok and type(value) == "table" and value or {}
 end
 
----@param time number
----@return string
-local function iso(time) return tostring(os.date("!%Y-%m-%dT%H:%M:%S", math.floor(time))) end
-
----An iterator over a file's whole lines. After its nil it goes on with what has been added.
----@param pane bridge.Pane
+---The record on a file's first line.
+---@param agent bridge.RecordsAgent
 ---@param path string
----@param offset integer
----@return fun(): string?
-local function lines_from(pane, path, offset)
-  local chunk, at, parts = "", 1, {}
-  return function()
-    while true do
-      local stop = chunk:find("\n", at, true)
-      parts[#parts + 1] = at <= #chunk and chunk:sub(at, stop) or nil
-      if stop then
-        local line = table.concat(parts)
-        at, parts = stop + 1, {}
-        return line
-      end
-      chunk, at = pane:read_file(path, offset, CHUNK), 1
-      offset = offset + #chunk
-      if chunk == "" then return end
-    end
+---@return table
+function stored.first_record(agent, path)
+  for _, limit in ipairs({ 32 * 1024, 1024 * 1024 }) do
+    local head = agent.pane:read_file(path, 0, limit)
+    local stop = head:find("\n", 1, true)
+    if stop then return stored.decode(head:sub(1, stop)) end
   end
+  return {}
 end
 
----An offset before which nothing was written after `since`, found from the file's end.
----@param pane bridge.Pane
----@param file bridge.File
----@param since string
----@return integer
-local function offset_at(pane, file, since)
-  local offset = file.size - CHUNK
-  while offset > 0 do
-    local chunk, old = pane:read_file(file.path, offset, CHUNK), false
-    local _, at = chunk:find('"timestamp":"', 1, true)
-    while at do
-      old = chunk:sub(at + 1, at + #since) < since
-      if not old then break end
-      _, at = chunk:find('"timestamp":"', at, true)
-    end
-    if old then return offset end
-    offset = offset - CHUNK
-  end
-  return 0
-end
-
----Makes a function that tells for how many seconds the pane has shown no work, or nil if it does.
----Its argument restarts the count.
----@param pane bridge.Pane
----@return fun(restart: boolean): number?
-function stored.rest(pane)
-  local began
-  return function(restart)
-    local state = pane:state()
-    local resting = state == "idle" or state == "draft"
-    began = resting and (not restart and began or bridge.now()) or nil
-    return began and bridge.now() - began
-  end
-end
-
----@class bridge.TurnReader
----@field folder string
----@field files string A Lua pattern for the paths of conversations.
----@field said fun(record: table): string? The text, if this record is a message from the user.
----@field step fun(record: table): bridge.Turn? Gets the message, then each later record until it returns the outcome.
----@field resting? fun(seconds: number): bridge.Turn? The outcome when nothing is added and the pane shows no work.
-
----Makes a function that finds the user's message with `id`, and returns its record and the lines
----that follow. Any message that quotes the id comes later, so the earliest is the one.
----@param pane bridge.Pane
----@param id string
----@param since number
----@param reader bridge.TurnReader
----@return fun(): table?, (fun(): string?)?
-local function searcher(pane, id, since, reader)
-  local open, next_listing = {}, 0
-  return function()
-    local now = bridge.now()
-    if now >= next_listing then
-      for _, file in ipairs(pane:files(reader.folder, since - SKEW)) do
-        if not open[file.path] and file.path:find(reader.files) then
-          open[file.path] = lines_from(pane, file.path, offset_at(pane, file, iso(since - SKEW)))
-        end
-      end
-      -- A queued message can take minutes to show, so a slow listing is repeated less often.
-      local took = bridge.now() - now
-      next_listing = took > 0.005 and now + math.min(10 * took, 1) or 0
-    end
-    local first, rest
-    for _, lines in pairs(open) do
-      for line in lines do
-        local record = line:find(id, 1, true) and stored.decode(line)
-        if record and (reader.said(record) or ""):find(id, 1, true) then
-          if not first or tostring(record.timestamp) < tostring(first.timestamp) then
-            first, rest = record, lines
-          end
-          break
-        end
-      end
-    end
-    return first, rest
-  end
-end
-
----Implements a profile's `turn` for JSON Lines files whose records have an ISO `timestamp`.
----@param pane bridge.Pane
----@param id string
----@param since number
----@param reader bridge.TurnReader? nil when the agent's folder is unknown
----@return fun(): bridge.Turn?
-function stored.follow(pane, id, since, reader)
-  if not reader then
-    return function() end
-  end
-  local search, rest, lines, outcome =
-    searcher(pane, id, since, reader), stored.rest(pane), nil, nil
-  local function read_news()
-    local news = false
-    while lines and not outcome do
-      local line = lines()
-      if not line then break end
-      news, outcome = true, reader.step(stored.decode(line))
-    end
-    return news
-  end
-  return function()
-    if not lines then
-      local message
-      message, lines = search()
-      if not message then return end
-      reader.step(message)
-    end
-    local news = read_news()
-    if not outcome and reader.resting then
-      -- The file is read once more, as the agent may have written while the screen was read.
-      local seconds = rest(news)
-      if seconds and not read_news() then outcome = reader.resting(seconds) end
-    end
-    return outcome or { status = "working" }
-  end
-end
-
----Implements a profile's `pending`. `visit` gets the records near each file's end that hold one of
----`words` and are no older than the agent's process, and keeps the file's open calls by their ids.
----@param pane bridge.Pane
----@param launch bridge.Launch
+---The conversations in the JSON Lines files under a folder that changed since a Unix time.
+---@param agent bridge.RecordsAgent
 ---@param folder string
----@param words string[]
----@param visitor fun(path: string): fun(record: table, open: table<any, bridge.Call>)? nil skips a file
----@return bridge.Call[]
-function stored.pending(pane, launch, folder, words, visitor)
-  local calls, started = {}, iso(launch.time - 1)
-  for _, file in ipairs(pane:files(folder, launch.time - 1)) do
-    local visit, open = file.path:sub(-6) == ".jsonl" and visitor(file.path), {}
-    if visit then
-      for line in lines_from(pane, file.path, math.max(file.size - TAIL, 0)) do
-        for _, word in ipairs(words) do
-          if line:find(word, 1, true) then
-            local record = stored.decode(line)
-            if tostring(record.timestamp) >= started then visit(record, open) end
-            break
-          end
-        end
-      end
-    end
-    for id, call in pairs(open) do
-      calls[#calls + 1], call.id = call, file.path:match("[^/]*$") .. "#" .. id
-    end
+---@param since number
+---@param describe fun(agent: bridge.RecordsAgent, path: string): bridge.Source? nil skips a file
+---@return bridge.Source[]
+function stored.list(agent, folder, since, describe)
+  local sources = {}
+  for _, file in ipairs(agent.pane:files(folder, since)) do
+    local path = file.path
+    agent.cache[path] = agent.cache[path]
+      or path:sub(-6) == ".jsonl" and describe(agent, path)
+      or nil
+    sources[#sources + 1] = agent.cache[path]
   end
-  return calls
+  return sources
+end
+
+---The sum of a record's token counts under some keys. Nil if it has none of them.
+---@param counts any
+---@param ... string
+---@return integer?
+function stored.sum(counts, ...)
+  local total
+  for _, key in ipairs({ ... }) do
+    local count = stored.get("number", counts, key)
+    total = count and (total or 0) + count or total
+  end
+  return total
 end
 
 return stored

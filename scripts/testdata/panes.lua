@@ -1,5 +1,13 @@
 -- Profiles and `status` on real panes: the stand-in agent, shells and a plain program.
-local standin = require("agents.standin")
+local function conversation(pane)
+  local name, profile, process = pane:agent()
+  return require("internal.agent.records.conversation").of({
+    pane = pane,
+    name = name,
+    profile = profile,
+    process = process,
+  })
+end
 
 local function open(label, command)
   local folder = scratch()
@@ -21,7 +29,7 @@ end
 local function keys(pane, ...) bridge.tmux("send-keys", "-t", pane.id, ...) end
 
 local function submit(pane, id, text)
-  local turn = standin.turn(pane, id, bridge.now())
+  local turn = conversation(pane):turn(id, bridge.now(), error)
   keys(pane, id .. " " .. text, "Enter")
   return function()
     return eventually(pane, "the end of " .. id, function()
@@ -55,18 +63,20 @@ case("the stand-in starts, answers, queues, asks and stops", function()
     function(screen) return screen.lines[screen.height]:find("1 queued") end
   )
   same(await(pane, "working").composer, "")
+  same(conversation(pane):activity(), "working")
   keys(pane, "Escape")
   same(slow().status, "interrupted")
   local prompt = await(pane, "asking").prompt
   same({ prompt.command, prompt.whole }, { "touch made", true })
-  local calls = standin.pending(pane)
+  local calls = conversation(pane):calls()
   same(
-    calls,
-    { { id = assert(calls[1].id), kind = "command", command = "touch made", cwd = folder } }
+    { #calls, calls[1].kind, calls[1].command, calls[1].cwd },
+    { 1, "command", "touch made", folder }
   )
+  same(conversation(pane):activity(), nil, "at a dialog")
   keys(pane, unpack(prompt.yes))
   same(queued().status, "done")
-  same({ bridge.read_text(folder .. "/made"), standin.pending(pane) }, { "", {} })
+  same({ bridge.read_text(folder .. "/made"), conversation(pane):calls() }, { "", {} })
   same(select(2, bridge.read_text(folder .. "/log"):gsub("\n", "")), 5, "recorded messages")
 
   keys(pane, "a draft")

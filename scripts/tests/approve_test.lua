@@ -35,6 +35,13 @@ local function approve(selector, policy)
     task
 end
 
+---Changes what the records say about unfinished calls.
+local function replace_calls(replace)
+  local name = "internal.agent.records.calls"
+  local calls = require(name)
+  package.loaded[name] = function(conversation) return replace(calls(conversation)) end
+end
+
 test("it says yes, says no, or leaves the dialog, and logs each", function()
   local pane = agent("a")
   local all, decision = approve("a", { allow = "touch *", deny = "rm *", allow_edit = "src/**" })
@@ -109,7 +116,7 @@ test("a command that is neither stored nor shown whole gets no yes", function()
   dialog(pane, "mock:run touch one" .. (" "):rep(600) .. "; touch two")
   local file = HOME .. "/.standin/" .. pane.pid .. ".jsonl"
   local call = bridge.json.decode(bridge.fs.read(file):match("([^\n]*)\n$"))
-  call.command = "ls" -- an allowed call that is not the one shown
+  call.arguments.command = "ls" -- an allowed call that is not the one shown
   bridge.fs.write(file, bridge.json.encode(call) .. "\n")
   test.fails("refused", pane.answer, pane, pane:prompt(), "yes")
   local _, decision = approve("a", { policy = function() return "yes" end })
@@ -118,9 +125,8 @@ test("a command that is neither stored nor shown whole gets no yes", function()
 end)
 
 test("every call that could be the one shown must be allowed", function()
-  local profile, calls = require("agents.standin"), {}
-  local pane, pending = agent("a"), profile.pending
-  profile.pending = function() return { pending(pane)[1], unpack(calls) } end
+  local pane, calls = agent("a"), {}
+  replace_calls(function(stored) return { stored[1], unpack(calls) } end)
   local _, decision = approve("a", { allow = "touch *" })
   for other, want in pairs({ ["mkdir z"] = "yes", ["touch a; mkdir z"] = "left", ["\27z"] = "left" }) do
     calls[1] = { id = other, kind = "command", command = other, cwd = pane.cwd }
@@ -321,7 +327,7 @@ test("a command that looks whole is not trusted over a stored one that differs",
   local pane = agent("a")
   dialog(pane, "mock:run echo U202E")
   local call = { id = "1", kind = "command", command = "echo \226\128\174", cwd = pane.cwd }
-  require("agents.standin").pending = function() return { call } end
+  replace_calls(function() return { call } end)
   test.equal(pane:prompt().whole, false)
   call = nil
   test.equal(pane:prompt().command, "echo U202E")

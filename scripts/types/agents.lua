@@ -8,12 +8,11 @@
 ---@field classify fun(screen: bridge.Screen): bridge.Classified A pure function of one screen.
 ---@field submit bridge.Submit
 ---@field flags? string[] What `spawn` and `up` add to the command that starts the agent.
----@field turn? fun(pane: bridge.Pane, id: string, since: number): fun(): bridge.Turn? Follows the turn of the user message that holds `id`, which goes to one pane only and was sent after the Unix time `since`. Call the result again and again, also while the screen is still: it gives nil until the message is stored, and reads only what is new.
+---@field records? bridge.Records How to read the conversations that it stores.
 ---@field daemon? fun(process: bridge.Process): boolean Is this a process that runs the commands of several panes? Its first word must hold the profile's name.
 ---@field caller? fun(panes: bridge.Pane[]): bridge.Pane? Beneath that daemon: which of this agent's panes is calling, if that is certain.
 ---@field tool_call? string Beneath that daemon: a Lua pattern for the row that shows an MCP call in flight, which captures the tool.
 ---@field answer? fun(scrollback: string, id: string): string? For an agent that stores nothing: the answer to the message with `id`, or nil if the scrollback may not hold all of it.
----@field pending? fun(pane: bridge.Pane): bridge.Call[] The tool calls that are stored but not finished. It may hold those of other agents of this kind in the same folder.
 ---@field setup? bridge.Setup
 
 ---How `tmux-bridge setup` fits the bridge into an agent. A path may start with `${NAME:-~/default}`.
@@ -58,18 +57,6 @@
 ---@field pieces? fun(header: string, text: string): string[] Splits `header .. text` into the pastes that reach the model as the user's own words.
 ---@field dialog_delay? number Seconds in which a new dialog ignores keys.
 
----@class bridge.Turn
----@field status "working"|"done"|"interrupted"|"error"
----@field text? string The whole final answer as written, or the error.
-
----@class bridge.Call
----@field id? string Tells it from every other call.
----@field kind "command"|"edit"|"other"|"tool" `other` is a command or an edit that cannot be read, and `tool` is neither.
----@field command? string
----@field path? string Absolute. Absent when the call changes several files.
----@field paths? string[] Every file that an edit changes.
----@field cwd? string Where it runs, which dialogs do not show.
-
 ---@class bridge.File
 ---@field path string
 ---@field size integer
@@ -81,7 +68,8 @@
 ---@class bridge.Pane
 local pane = {}
 
----The files at any depth under a folder on the pane's machine that changed since a Unix time.
+---The files at any depth under a folder on the pane's machine that changed since a Unix time. A
+---file in place of the folder lists itself.
 ---@param folder string
 ---@param since number
 ---@return bridge.File[]

@@ -15,7 +15,7 @@ import (
 // does not exist is empty, since an agent makes its files only when it needs them.
 type Files interface {
 	// Changed lists the regular files at any depth under folder that were
-	// modified at or after since.
+	// modified at or after since. A file in place of the folder lists itself.
 	Changed(ctx context.Context, folder string, since time.Time) ([]File, error)
 	// Read returns at most limit bytes of a file, from offset.
 	Read(ctx context.Context, path string, offset int64, limit int) ([]byte, error)
@@ -24,6 +24,8 @@ type Files interface {
 	Query(ctx context.Context, path, statement string, args ...string) ([]map[string]any, error)
 	// Launch tells how a process started. It is zero for one that is gone or is another user's.
 	Launch(ctx context.Context, pid int) (Launch, error)
+	// OpenFiles returns the paths that a process has open. It is empty for one that is gone or is another user's.
+	OpenFiles(ctx context.Context, pid int) ([]string, error)
 }
 
 // A File is a regular file.
@@ -41,6 +43,9 @@ type Launch struct {
 // Changed implements Files.
 func (Local) Changed(ctx context.Context, folder string, since time.Time) ([]File, error) {
 	var files []File
+	if info, err := os.Stat(folder); err == nil && info.Mode().IsRegular() && !info.ModTime().Before(since) {
+		return []File{{folder, info.Size()}}, nil
+	}
 	// The slash makes the walk enter a folder that is a link.
 	err := filepath.WalkDir(folder+"/", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
@@ -79,6 +84,9 @@ func (Local) Read(_ context.Context, path string, offset int64, limit int) ([]by
 func (Local) Launch(_ context.Context, pid int) (Launch, error) {
 	return newLaunch(launch(pid)), nil
 }
+
+// OpenFiles implements Files.
+func (Local) OpenFiles(_ context.Context, pid int) ([]string, error) { return openFiles(pid), nil }
 
 func newLaunch(entries []string, started time.Time) Launch {
 	env := make(map[string]string, len(entries))

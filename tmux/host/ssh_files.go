@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,7 +23,8 @@ const changedScript = `minutes=$((($(date +%s) - $2) / 60 + 2))
 [ "$minutes" -gt 0 ] || minutes=1
 if stat -c %s / >/dev/null; then flag=-c format='%Y %s %n'; else flag=-f format='%m %z %N'; fi
 command -v find >/dev/null || { echo "find is not installed" >&2; exit 127; }
-find "$1/" -type f -mmin "-$minutes" -exec stat "$flag" "$mark$format" {} +
+[ -f "$1" ] || set -- "$1/"
+find -H "$1" -type f -mmin "-$minutes" -exec stat "$flag" "$mark$format" {} +
 exit 0`
 
 // Changed implements Files, in whole seconds of the host's clock.
@@ -63,4 +65,25 @@ func (s *SSH) Read(ctx context.Context, path string, offset int64, limit int) ([
 		return nil, err
 	}
 	return within(parts[0], offset, limit), nil
+}
+
+const openFilesScript = `printf %s "$system$mark"
+if [ "$system" = Linux ]; then QUOTING_STYLE=literal ls -ln "/proc/$1/fd/"; else PATH=$PATH:/usr/sbin lsof -nP -Fn -p "$1"; fi
+exit 0`
+
+// OpenFiles implements Files.
+func (s *SSH) OpenFiles(ctx context.Context, pid int) ([]string, error) {
+	parts, err := s.script(ctx, openFilesScript, strconv.Itoa(pid))
+	if len(parts) < 2 {
+		return nil, err
+	}
+	line := `(?m)^n(/.*)$`
+	if parts[0] == "Linux" {
+		line = `(?m)^.*? -> (/.*)$`
+	}
+	var paths []string
+	for _, match := range regexp.MustCompile(line).FindAllStringSubmatch(parts[1], -1) {
+		paths = append(paths, match[1])
+	}
+	return paths, nil
 }

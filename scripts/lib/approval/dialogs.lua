@@ -74,7 +74,7 @@ end
 function dialogs.ripe(now)
   local request = now.prompt.candidates[1]
   if not (now.prompt.whole and now.seen.prompt.yes) then return false end
-  if not now.seen.profile.pending then return true end
+  if not now.seen.profile.records then return true end
   return request ~= nil and request.id ~= nil
 end
 

@@ -99,11 +99,14 @@ end
 ---@return bridge.Request[]
 ---@return string? doubt
 local function find(pane, prompt, drawn, profile)
-  local calls = profile.pending and profile.pending(pane) or {}
+  local agent =
+    { pane = pane, name = prompt.agent, profile = profile, process = select(3, pane:agent()) }
+  local conversation = require("internal.agent.records.conversation").of(agent)
+  local calls = conversation and conversation:calls() or {}
   for _, call in ipairs(calls) do
-    if drawn.kind == "other" and call.kind ~= "tool" then
+    if drawn.kind == "other" and call.kind ~= "tool" and call.kind ~= "question" then
       return {}, "it may be about a command or an edit that it does not show"
-    elseif drawn.untitled and call.kind == "tool" then
+    elseif drawn.untitled and (call.kind == "tool" or call.kind == "question") then
       return {}, "its title is out of sight, and it may be about another tool"
     end
   end
@@ -117,7 +120,7 @@ local function find(pane, prompt, drawn, profile)
   local found = candidates(pane, prompt, shown, calls)
   if found[1] then return found end
   -- A stored call may be this one, drawn with escapes. And only it has the folder of a path.
-  if not drawn.whole or calls[1] or drawn.kind == "edit" and profile.pending then
+  if not drawn.whole or calls[1] or drawn.kind == "edit" and profile.records then
     return {}, "the screen may not show all of it, and the agent has stored no such call"
   end
   local call = drawn.path and require("lib.stored").edit(pane.cwd, { drawn.path })

@@ -23,7 +23,7 @@ end
 ---@param open bridge.OpenDelivery
 ---@return boolean
 local function needs_no_trace(seen, open)
-  if open.head == "" or not seen.profile.turn or open.pressed == "queued" then return true end
+  if open.head == "" or not seen.profile.records or open.pressed == "queued" then return true end
   return seen.state == "working" and not seen.profile.submit.drops
 end
 
@@ -46,12 +46,16 @@ end
 ---@return string? outcome
 ---@return string? obstacle
 local function settle_absent(pane, seen, open, never_showed)
-  local turn, age = open.head ~= "" and seen.profile.turn, bridge.now() - open.time
+  local agent =
+    { pane = pane, name = seen.agent, profile = seen.profile, process = select(3, pane:agent()) }
+  local turn, age =
+    open.head ~= "" and require("internal.agent.records.conversation").of(agent),
+    bridge.now() - open.time
   if seen.composer and composer.mixes(seen.composer, open.trace) then
     return nil, "someone typed into the composer along with the message"
   elseif open.pressed and (seen.composer or not turn) and needs_no_trace(seen, open) then
     return open.pressed
-  elseif turn and turn(pane, open.id, open.time)() then
+  elseif turn and turn:turn(open.id, open.time, function() return false end)() then
     return open.pressed or "delivered"
   elseif seen.prompt then
     return nil, "a dialog is open"

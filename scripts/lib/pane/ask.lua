@@ -65,7 +65,7 @@ local function turn_end(pane, message, profile, turn, tell)
     end
     tell(seen)
     active_at = resting and active_at or bridge.now()
-    if not now and bridge.now() - active_at > (profile.turn and STORE_SECONDS or 1) then
+    if not now and bridge.now() - active_at > (profile.records and STORE_SECONDS or 1) then
       return from_screen(pane, message, profile)
     end
     return nil, "it is " .. state
@@ -78,8 +78,19 @@ end
 ---@param resumed boolean an earlier run may have sent it
 ---@return string
 local function converse(pane, message, resumed)
-  local _, profile = pane:agent()
-  local turn = profile.turn and profile.turn(pane, message.id, message.time) or function() end
+  local name, profile, process = pane:agent()
+  local conversation = require("internal.agent.records.conversation").of({
+    pane = pane,
+    name = name,
+    profile = profile,
+    process = process,
+  })
+  local function is_resting()
+    local state = pane:state()
+    return state == "idle" or state == "draft"
+  end
+  local turn = conversation and conversation:turn(message.id, message.time, is_resting)
+    or function() end
   local tell = dialog_teller(pane)
   local function taken() return resumed and turn() ~= nil end
   if not taken() then
@@ -89,7 +100,7 @@ local function converse(pane, message, resumed)
   local ended = turn_end(pane, message, profile, turn, tell)
   if ended.status == "interrupted" then
     bridge.fail("interrupted_turn", "the turn in pane " .. pane .. " was interrupted")
-  elseif ended.status == "error" then
+  elseif ended.status ~= "done" then
     bridge.fail("agent", "the turn in pane " .. pane .. " failed: " .. (ended.text or "an error"))
   end
   return ended.text or ""

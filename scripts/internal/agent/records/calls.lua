@@ -1,0 +1,128 @@
+-- Lists the unfinished calls that a dialog could be about. Leaving out the true one could get
+-- another approved in its place, so a conversation is ruled out only on evidence.
+local stored = require("lib.stored")
+
+local TAIL_BYTES = 4 * 1024 * 1024 -- how far from a file's end an unfinished call may be
+
+---Says what a call does, by the profile's table of tools. A script stands for the calls in it.
+---@param conversation bridge.Conversation
+---@param call bridge.Call its `id`, `tool`, `arguments` and `cwd`
+---@param into bridge.Call[]
+local function describe(conversation, call, into)
+  local tool = (conversation.records.tools or {})[call.tool] or "tool" ---@type any
+  if type(tool) == "function" then tool = tool(call, assert(conversation:agent())) end
+  if type(tool) == "string" then tool = { kind = tool == "waits" and "tool" or tool } end
+  for i, inner in ipairs(tool.calls or {}) do
+    inner.id, inner.cwd = call.id .. "." .. i, call.cwd
+    describe(conversation, inner, into)
+  end
+  if tool.calls then return end
+
+  local function argument(field)
+    return tool[field] and stored.get("string", call.arguments, tool[field])
+  end
+  local folder = argument("cwd")
+  if folder then call.cwd = stored.absolute(folder, call.cwd) end
+  local edit = argument("path") and stored.edit(call.cwd, { argument("path") })
+    or argument("patch") and stored.patch(call.cwd, argument("patch"))
+    or tool.paths and stored.edit(call.cwd, tool.paths)
+  if argument("command") then
+    call.kind, call.command = "command", argument("command")
+  elseif edit and edit.paths[1] then
+    call.kind, call.path, call.paths = "edit", edit.path, edit.paths
+  elseif tool.kind == "tool" or tool.kind == "question" then
+    call.kind = tool.kind
+  else
+    call.kind, call.doubt = "other", tool.doubt or "its " .. call.tool .. " call cannot be read"
+  end
+  into[#into + 1] = call
+end
+
+---The sources that are `root` or its subagents, at any depth.
+---@param root bridge.Source
+---@param sources bridge.Source[]
+---@return bridge.Source[]
+local function family(root, sources)
+  local members, seen = { root }, { [root.id] = true }
+  for _, member in ipairs(members) do
+    for _, source in ipairs(sources) do
+      if source.parent == member.id and not seen[source.id] then
+        members[#members + 1], seen[source.id] = source, true
+      end
+    end
+  end
+  return members
+end
+
+---The open calls of one source that were made since its process started.
+---@param conversation bridge.Conversation
+---@param source bridge.Source
+---@param since number
+---@return bridge.RecordEvent[]
+local function open_calls(conversation, source, since)
+  local events = {}
+  if source.finished or not source.path then return events end
+  local stream = conversation:stream("calls", source, { bytes = TAIL_BYTES, since = since })
+  for _, event in pairs(stream.calls) do
+    events[#events + 1] = event.time >= since and event or nil
+  end
+  return events
+end
+
+---@param conversation bridge.Conversation
+---@return bridge.Call[]
+return function(conversation)
+  local agent, pane = conversation:agent(), conversation.pane
+  if not agent then return {} end
+  local named, sources = conversation:named(), nil
+  local started = named and named.started or agent.started
+  if named then
+    local listed = conversation.records.list(agent, started - 1)
+    sources = family(conversation:locate(named) or named, listed)
+  else
+    sources = conversation:candidates()
+  end
+
+  local open, has_busy_child, elsewhere = {}, {}, false
+  for _, source in ipairs(sources) do
+    open[source] = open_calls(conversation, source, (source.started or started) - 1)
+    if open[source][1] then
+      has_busy_child[source.parent or ""] = true
+      elsewhere = elsewhere or (source.cwd or pane.cwd) ~= pane.cwd
+    end
+  end
+  -- A pane can resume a conversation of another folder. Text on the screen is too weak to choose
+  -- within one folder, but together with the pane's folder it rules out the others.
+  local shown = elsewhere
+    and not named
+    and require("internal.agent.records.on_screen")(conversation, sources)
+  if shown and shown.cwd == pane.cwd then
+    local keep = {}
+    for _, member in ipairs(family(shown, sources)) do
+      keep[member] = true
+    end
+    for _, source in ipairs(sources) do
+      if not keep[source] and (source.cwd or pane.cwd) ~= pane.cwd then open[source] = {} end
+    end
+  end
+
+  local calls, tools = {}, conversation.records.tools or {}
+  for _, source in ipairs(sources) do
+    local waits_for_others = has_busy_child[source.id]
+    for _, event in ipairs(open[source]) do
+      waits_for_others = waits_for_others or event.detached
+    end
+    for _, event in ipairs(open[source]) do
+      if not (waits_for_others and tools[event.tool] == "waits") then
+        describe(conversation, {
+          id = source.id .. "#" .. event.id,
+          tool = event.tool,
+          arguments = event.arguments or {},
+          cwd = event.cwd or source.cwd or pane.cwd,
+        }, calls)
+      end
+    end
+  end
+  table.sort(calls, function(a, b) return a.id < b.id end)
+  return calls
+end

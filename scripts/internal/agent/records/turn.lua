@@ -1,0 +1,116 @@
+-- Follows the turn of one message, which its id finds in any of the agent's conversations.
+local stream = require("internal.agent.records.stream")
+
+local SKEW_SECONDS = 120 -- by which the host's clock may be behind ours
+local SILENT_SECONDS = 2 -- at rest with no ending stored, after which a turn counts as interrupted
+
+---One conversation, and what it holds of the message.
+---@class bridge.TurnSearch
+---@field source bridge.Source
+---@field stream bridge.Stream
+---@field stored? number The message's time.
+---@field running? boolean
+---@field outcome? bridge.Turn
+
+---@param conversation bridge.Conversation
+---@param source bridge.Source
+---@param id string
+---@param since number
+---@return bridge.TurnSearch
+local function search_in(conversation, source, id, since)
+  local search = { source = source }
+  search.stream = stream.open(conversation, source, { since = since, text = id }, function(event)
+    local type = event.type
+    if type == "turn_end" and search.running then
+      search.outcome = search.outcome or { status = event.status, text = event.text }
+    elseif type == "turn_start" or type == "message" or type == "queued" then
+      if not (event.text or ""):find(id, 1, true) then return end
+      search.stored = search.stored or event.time
+      search.running = search.running or type ~= "queued"
+    end
+  end)
+  return search
+end
+
+---Any message that quotes the id comes later, so the earliest is the one.
+---@param conversation bridge.Conversation
+---@param id string
+---@param since number
+---@return fun(): bridge.TurnSearch?
+local function finder(conversation, id, since)
+  local searches, next_listing = {}, 0
+  return function()
+    local agent, now = conversation:agent(), bridge.now()
+    if agent and now >= next_listing then
+      for _, source in ipairs(conversation.records.list(agent, since)) do
+        local key = source.id .. "\0" .. source.path
+        if not (source.parent or searches[key]) then
+          searches[key] = search_in(conversation, source, id, since)
+        end
+      end
+      -- A queued message can take minutes to show, so a slow listing is repeated less often.
+      local took = bridge.now() - now
+      next_listing = took > 0.005 and now + math.min(10 * took, 1) or 0
+    end
+    local first
+    for key, search in pairs(searches) do
+      if not search.stream:update() then searches[key] = nil end
+      if search.stored and not (first and first.stored <= search.stored) then first = search end
+    end
+    return first
+  end
+end
+
+---Ends a turn whose ending the agent does not store, once it has rested for long enough.
+---@param conversation bridge.Conversation
+---@param search bridge.TurnSearch
+---@param seconds number
+local function end_if_rested(conversation, search, seconds)
+  if not search.running then return end
+  local ending = search.stream.turn.ending
+  if seconds < (ending and ending.after_rest or SILENT_SECONDS) then return end
+  local named = conversation:named()
+  local note = named and named.id == search.source.id and named.note
+  if note and note.activity ~= "idle" then return end
+  search.stream:end_turn(ending or { status = "interrupted" })
+end
+
+---@param conversation bridge.Conversation
+---@param id string
+---@param since number
+---@param is_resting fun(): boolean
+---@return fun(): bridge.Turn?
+return function(conversation, id, since, is_resting)
+  since = since - SKEW_SECONDS
+  local find, search, rest_began, rest_count = finder(conversation, id, since), nil, nil, nil
+
+  local function update()
+    if search.stream:update() then return end
+    local again = search_in(conversation, search.source, id, since)
+    again.stream:update()
+    -- An agent that takes a message back may remove its record.
+    again.outcome = again.outcome or not again.stored and { status = "interrupted" } or nil
+    search = again
+  end
+
+  return function()
+    if not search then
+      search = find()
+      if not search then return end
+    elseif not search.outcome then
+      update()
+    end
+    if search.outcome or conversation.records.stores_every_ending then
+      return search.outcome or { status = "working" }
+    end
+    local count = search.stream.count
+    rest_began = is_resting() and (count == rest_count and rest_began or bridge.now()) or nil
+    rest_count = count
+    -- The agent may have written while the screen was read.
+    if rest_began then update() end
+    if rest_began and not search.outcome and search.stream.count == count then
+      end_if_rested(conversation, search, bridge.now() - rest_began)
+    end
+    return search.outcome or { status = "working" }
+  end
+end
