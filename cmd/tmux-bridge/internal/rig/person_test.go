@@ -36,6 +36,10 @@ const draft = "my own draft"
 // startDraft types half a message, and returns the function that deletes it.
 func (r *Rig) startDraft(pane string) (deleteDraft func()) {
 	r.t.Helper()
+	if r.shows(pane, `\[NORMAL]`) { // Gemini CLI in vim mode
+		r.Keys(pane, "i")
+		r.WaitMatch(pane, `\[INSERT]`)
+	}
 	r.Keys(pane, "-l", draft)
 	r.WaitMatch(pane, draft)
 	return func() { r.Keys(pane, slices.Repeat([]string{"BSpace"}, len(draft))...) }

@@ -97,9 +97,12 @@ func slashCommand(command, prints string) step {
 }
 
 // unfocus moves the person to another window, and tmux tells the CLI so.
-func unfocus(r *Rig, _ string) {
-	pause()
-	r.Tmux("select-window", "-t", "%0")
+// The pane must first gain focus with focus-events on.
+func unfocus(r *Rig, pane string) {
+	for _, window := range []string{"%0", pane, "%0"} {
+		pause()
+		r.Tmux("select-window", "-t", window)
+	}
 }
 
 const (
@@ -108,7 +111,7 @@ const (
 	opencodeSettings = "merge ~/.config/opencode/tui.json "
 	focusEvents      = "tmux set -g focus-events on; "
 	anyColour        = `(3|4|9|10)[0-8][;m]`
-	codexBinary      = `"$(dirname "$(realpath "$(command -v codex)")")"/../../codex-linux-*/vendor/*/bin`
+	codexPrograms    = `"$(dirname "$(realpath "$(command -v codex)")")"/../../codex-linux-*/vendor/*/bin`
 )
 
 var setUps = map[string][]setUp{
@@ -128,17 +131,17 @@ var setUps = map[string][]setUp{
 			settings: `merge ~/.claude/keybindings.json '{"bindings":[{"context":"Chat","bindings":{"enter":"chat:newline","ctrl+j":"chat:submit"}}]}'`,
 			steps:    do(press("a"), press("Enter"), press("b"), shows(`❯.a\n  b\n─`), press("BSpace", "BSpace", "BSpace"))},
 		{name: "in-script", command: "script -qc claude /dev/null", steps: do(has("#{pane_current_command}", "script"))},
-		{name: "renamed-binary", settings: `ln -s "$(realpath "$(command -v claude)")" ~/.claude-unwrapped`, command: "~/.claude-unwrapped",
+		{name: "renamed-binary", settings: `cp "$(command -v claude)" ~/.claude-unwrapped`, command: "~/.claude-unwrapped",
 			steps: do(has("#{pane_current_command}", "unwrapped"))},
-		{name: "light", terminal: "light", settings: `merge ~/.claude.json '{"theme":"light"}'`, steps: do(styled(true, `38;(5;241|2;102;102;102)m`))},
+		{name: "light", terminal: "light", settings: `merge ~/.claude.json '{"theme":"light"}'`, steps: do(styled(false, `38;5;248m`))},
 		{name: "ansi-theme", settings: `merge ~/.claude.json '{"theme":"dark-ansi"}'`, steps: do(styled(false, `38;(2|5;\d\d\d)`))},
 		{name: "no-colour", settings: "export NO_COLOR=1", steps: do(styled(false, anyColour))},
-		{name: "unfocused", command: focusEvents + "claude", steps: do(unfocus)},
+		{name: "unfocused", command: focusEvents + "claude", steps: do(unfocus, styled(false, "7m"))},
 		{name: "status-line", settings: claudeSettings + `'{"statusLine":{"type":"command","command":"echo \"main > 3 files\"; echo \"1. context: 12%\""}}'`,
 			ready: "context: 12%"},
 		{name: "vim", settings: `merge ~/.claude.json '{"editorMode":"vim"}'`, ready: "-- INSERT --"},
 		{name: "inline", settings: claudeSettings + `'{"tui":"default"}'`, steps: do(has("#{alternate_on}", "0"))},
-		{name: "verbose", command: "claude --verbose", steps: do(chat, shows(`\d+ tokens`))},
+		{name: "verbose", command: "claude --verbose", steps: do(shows(`\d+ tokens`))},
 		{name: "screen-reader", command: "claude --ax-screen-reader", steps: do(lacks("────"))},
 		{name: "config-folder", settings: "export CLAUDE_CONFIG_DIR=~/work; mv ~/.claude ~/work; mv ~/.claude.json ~/work",
 			steps: do(chat, stores("work/projects/*/*.jsonl", "Good morning"))},
@@ -154,8 +157,9 @@ var setUps = map[string][]setUp{
 		{name: "detached", terminal: "none", steps: do(shows("────"))},
 		{name: "ultra-effort", command: "codex -c model_reasoning_effort=ultra", steps: do(shows("»"))},
 		{name: "in-script", command: "script -qc codex /dev/null", steps: do(has("#{pane_current_command}", "script"))},
-		{name: "renamed-binary", settings: "ln -s " + codexBinary + "/codex ~/codex-x86_64-unknown-linux-musl",
-			command: "~/codex-x86_64-unknown-linux-musl", steps: do(has("#{pane_current_command}", "codex-x86"))},
+		// Outside its package it starts only with no daemon.
+		{name: "renamed-binary", settings: "cp " + codexPrograms + "/* ~; mv ~/codex ~/codex-x86_64-unknown-linux-musl",
+			command: "~/codex-x86_64-unknown-linux-musl --no-daemon", steps: do(has("#{pane_current_command}", "codex-x86"))},
 		{name: "light", terminal: "light", steps: do(styled(true, `48;2;2\d\d;2\d\d;2\d\dm`))},
 		{name: "no-colour", settings: "export NO_COLOR=1", steps: do(styled(false, anyColour))},
 		{name: "unfocused", command: focusEvents + "codex", steps: do(unfocus)},
@@ -171,7 +175,8 @@ var setUps = map[string][]setUp{
 	},
 	"gemini": {
 		{name: "default", steps: do(shows("Auto"))},
-		{name: "vim", steps: do(submit("/vim"), shows("INSERT"))},
+		{name: "vim", steps: do(submit("/vim"), shows(`\[INSERT]`))},
+		{name: "vim-normal-mode", steps: do(submit("/vim"), shows(`\[INSERT]`), press("Escape"), shows(`\[NORMAL]`))},
 		{name: "alternate-buffer", settings: geminiSettings + `'{"ui":{"useAlternateBuffer":true}}'`, steps: do(has("#{alternate_on}", "1"))},
 		{name: "macos-sandbox", settings: "export SANDBOX=sandbox-exec; mkdir -p ~/.cache/.gemini; cp ~/.gemini/trustedFolders.json ~/.cache/.gemini",
 			steps: do(chat, stores(".cache/.gemini/tmp/*/chats/*", "Good morning"))},
