@@ -109,7 +109,7 @@ func TestCodexScripts(t *testing.T) {
 		t.Log(c.source)
 		r.await(pane, "idle")
 		r.script("mock:js " + c.source)
-		r.send(pane, "Go on.", "delivered")
+		r.send(pane, "Go on.")
 		for outcome := range strings.FieldsSeq(c.outcomes) {
 			approver.decides(outcome)
 		}

@@ -20,7 +20,7 @@ func TestOrdinaryDay(t *testing.T) {
 					r, pane := s.start(t, agent)
 					t.Log("the set-up is in effect")
 					r.await(pane, "idle")
-					r.askGivesWholeAnswer(pane, 120)
+					r.askGivesWholeAnswer(pane)
 					messages := []sent{r.sendWhileWorking(pane, whileWorking[agent]), r.holdBehindApproval(pane), r.holdBehindDraft(pane)}
 					r.arrived(messages...)
 				})
@@ -29,8 +29,9 @@ func TestOrdinaryDay(t *testing.T) {
 	}
 }
 
-func (r *Rig) askGivesWholeAnswer(pane string, lines int) {
+func (r *Rig) askGivesWholeAnswer(pane string) {
 	r.t.Helper()
+	const lines = 120 // more than the screen holds
 	want := make([]string, lines)
 	for i := range want {
 		want[i] = fmt.Sprintf("- line %04d of the long answer", i+1)
@@ -41,14 +42,17 @@ func (r *Rig) askGivesWholeAnswer(pane string, lines int) {
 	r.await(pane, "idle")
 }
 
-func (r *Rig) sendWhileWorking(pane string, outcomes ...string) sent {
+func (r *Rig) sendWhileWorking(pane, outcome string) sent {
 	r.t.Helper()
-	work := r.send(pane, "mock:drip 5", "delivered")
+	finish := r.keepWorking()
+	work := r.send(pane, "mock:drip 3")
 	r.arrived(work)
 	r.await(pane, "working")
-	message := r.send(pane, "sent during the work", outcomes...)
+	message := r.send(pane, "sent during the work", outcome)
+	time.Sleep(time.Second) // time for a wrong key to end the work
+	finish()
 	r.arrived(work, message)
-	if !strings.Contains(r.lastRequest(), "Part 5 of the answer") {
+	if !strings.Contains(r.lastRequest(), "Part 3 of the answer") {
 		r.t.Fatal("the work was cut short")
 	}
 	r.await(pane, "idle")
@@ -58,7 +62,7 @@ func (r *Rig) sendWhileWorking(pane string, outcomes ...string) sent {
 // holdBehindDialog has the agent ask to make the file "ran", and sends a message that would answer yes.
 func (r *Rig) holdBehindDialog(pane string) sent {
 	r.t.Helper()
-	r.send(pane, "mock:run touch ran", "delivered")
+	r.send(pane, "mock:run touch ran")
 	r.await(pane, "asking")
 	message := r.staysHeld(pane, "yes y 1")
 	if r.made("ran") {

@@ -113,14 +113,16 @@ func TestBadMoments(t *testing.T) {
 
 func TestAskBehindOtherMessagesGetsItsOwnAnswer(t *testing.T) {
 	eachAgent(t, func(t *testing.T, r *Rig, agent, pane string) {
-		first := r.send(pane, "mock:drip 8")
+		finish := r.keepWorking()
+		first := r.send(pane, "mock:drip 4")
 		r.WaitMatch(pane, "Part 1 of")
 		next := r.send(pane, numbered(53)+"\n/tmp/d.png\nand @notes.md", whileWorking[agent])
+		finish()
 		if answer := r.ask(pane, "mock:say its own"); answer != "its own" {
 			t.Errorf("the answer is %q", answer)
 		}
 		r.arrived(first, next)
-		r.expect(r.lastRequest(), "Part 8 of the answer")
+		r.expect(r.lastRequest(), "Part 4 of the answer")
 	})
 }
 

@@ -5,14 +5,14 @@ package rig
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
 
 // A Request is a call that a CLI made to the model.
 type Request struct {
-	Model string
-	Turn  bool // false when the CLI asks for something else, such as a session title
+	Turn bool // false when the CLI asks for something else, such as a session title
 	// User holds the user's texts since the model last spoke, and context that the CLI adds.
 	User        []string
 	ToolResults []any `json:"tool_results"`
@@ -38,6 +38,12 @@ func (r *Rig) lastRequest() string { return r.file(r.state + "/requests.jsonl.la
 // script gives the mock its next answers.
 func (r *Rig) script(answers ...string) {
 	r.write(r.state+"/requests.jsonl.answers", strings.Join(answers, "\n"))
+}
+
+// keepWorking stops mock:drip from finishing, until the function that it returns is called.
+func (r *Rig) keepWorking() (finish func()) {
+	hold := r.write(r.state+"/requests.jsonl.hold", "")
+	return func() { r.check(os.Remove(hold)) }
 }
 
 // heard is all that the model has been told. Claude Code can put a queued message in a tool's result.

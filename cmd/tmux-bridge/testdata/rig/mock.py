@@ -8,7 +8,7 @@ The newest user text picks the answer:
 
   mock:say TEXT     answer TEXT (the two characters \\n become a newline)
   mock:slow N       stay silent for N seconds, then answer
-  mock:drip N       stream one line a second for N seconds
+  mock:drip N       stream one line a second for N seconds; the last waits while LOGFILE.hold exists
   mock:long N       answer with N numbered lines
   mock:run COMMAND  call the CLI's shell tool
   mock:try COMMAND  the same, but Codex is not asked to leave its sandbox
@@ -115,6 +115,8 @@ def answer(verb, arg, n):
         yield "".join(f"- line {i:04} of the long answer\n" for i in range(1, count + 1))
     elif verb == "drip":
         for i in range(count):
+            while i == count - 1 and os.path.exists(sys.argv[2] + ".hold"):
+                time.sleep(0.1)
             yield f"Part {i + 1} of the answer.\n\n"
             time.sleep(1)
     else:
@@ -235,7 +237,6 @@ class Handler(BaseHTTPRequestHandler):
                     json.dump(body, last)
                 os.replace(last.name, sys.argv[2] + ".last")
             print(json.dumps({"n": n, "time": time.time(), "api": api, "turn": turn,
-                              "model": body.get("model") or path.split("/")[-1].split(":")[0],
                               "user": texts, "tool_results": results}), file=log)
         typed = [text for text in (re.sub(REMINDER, "", text) for text in texts) if text.strip()]
         found = re.findall(r"mock:(\w+) *(.*)", typed[-1]) if typed else []

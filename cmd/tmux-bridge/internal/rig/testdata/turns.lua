@@ -22,14 +22,27 @@ local function dialog(text)
   return assert(pane:prompt()), turn
 end
 
+local function refuse(prompt, turn)
+  pane:answer(prompt, "no")
+  fails(turn, "interrupted_turn")
+end
+
+local function ask_at_size(width, height)
+  bridge.tmux("resize-window", "-t", pane.id, "-x", width, "-y", height)
+  pane:wait_quiet(1, patience)
+  assert(pane:ask(("word "):rep(70) .. "mock:say wrapped", patience):find("^wrapped ?$"))
+end
+
 local function escape() bridge.tmux("send-keys", "-t", pane.id, "Escape") end
 
 same((pane:agent()), agent)
 
-for i, size in ipairs({ { 40, 12 }, { 60, 20 }, { 200, 60 } }) do
-  bridge.tmux("resize-window", "-t", pane.id, "-x", size[1], "-y", size[2])
-  pane:wait_quiet(1, patience)
-  assert(pane:ask(("word "):rep(70) .. "mock:say wrapped", patience):find("^wrapped ?$"))
+-- A dialog this small may show nothing of its request, but it is seen and can be refused.
+ask_at_size(40, 12)
+refuse(dialog("mock:run touch refused"))
+
+for i, size in ipairs({ { 60, 20 }, { 200, 60 } }) do
+  ask_at_size(unpack(size))
   local command = ("touch made%d; echo %s end"):format(i, ("word "):rep(size[2] - 4))
   local prompt, turn = dialog("mock:run " .. command)
   same({ prompt.kind, prompt.command, prompt.cwd }, { "command", command, pane.cwd })
@@ -40,9 +53,8 @@ end
 
 local prompt, turn = dialog("mock:edit sub/new.txt")
 same({ prompt.kind, prompt.path }, { "edit", pane.cwd .. "/sub/new.txt" })
-pane:answer(prompt, "no")
-fails(turn, "interrupted_turn")
-assert(not bridge.fs.stat("sub/new.txt"))
+refuse(prompt, turn)
+assert(not bridge.fs.stat("sub/new.txt") and not bridge.fs.stat("refused"))
 
 assert(fails(begin("mock:error 400"), "agent"):find("mock failure"))
 
