@@ -129,11 +129,11 @@ func TestSetUp(t *testing.T) {
 			}
 			r.signed(inbox, "through the tool", pane)
 			r.await(pane, "idle")
-			skill := "Work with other AI agents and shells in tmux panes"
-			if agent == "codex" { // It leaves descriptions out.
-				skill = "tmux-bridge/SKILL.md"
+			offered := []string{"Work with other AI agents and shells in tmux panes", "broadcast"}
+			if agent == "codex" { // It leaves out a skill's description, and lists MCP tools only on request.
+				offered = []string{"tmux-bridge/SKILL.md"}
 			}
-			r.expect(r.lastRequest(), skill, "broadcast")
+			r.expect(r.lastRequest(), offered...)
 			requests := r.Requests()
 			result := fmt.Sprint(requests[len(requests)-1].ToolResults)
 			r.expect(result, "sent")

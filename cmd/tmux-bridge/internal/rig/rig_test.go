@@ -69,11 +69,13 @@ func useRelease(t *testing.T, release string) string {
 	return fmt.Sprintf("RIG_BIN=%[1]s/%[2]s/node_modules/.bin:%[1]s/node_modules/.bin", installed, release)
 }
 
-// describePanes logs the status and every screen. If $RIG_KEEP names a folder, it saves the screens
-// there, with a line each in index.tsv, in the form of scripts/testdata/screens.
+// describePanes logs the status, the end of the mock's log and every screen. If $RIG_KEEP names a
+// folder, it saves the screens there in the form of scripts/testdata/screens.
 func (r *Rig) describePanes() {
 	output := func(cmd *exec.Cmd) string { out, _ := cmd.CombinedOutput(); return string(out) }
 	r.t.Logf("status --explain:\n%s", output(r.Command("status", "--explain")))
+	heard := r.heard()
+	r.t.Logf("the model last heard:\n%s", heard[max(len(heard)-1000, 0):])
 	panes, _ := r.tmux("list-panes", "-a", "-F", "#{pane_id}").Output()
 	for pane := range strings.FieldsSeq(string(panes)) {
 		if screen := strings.TrimRight(output(r.tmux("capture-pane", "-p", "-t", pane)), "\n"); screen != "$" {

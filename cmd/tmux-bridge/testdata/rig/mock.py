@@ -32,9 +32,13 @@ numbers = itertools.count(1)
 log_lock = threading.Lock()
 limits = {}
 REMINDER = r"(?s)<system-reminder>.*?</system-reminder>"
-# The reply to a request that is not a turn: one for a title or a name, or Gemini's choice of a model.
-SIDE_ANSWER = json.dumps({"title": "Demo task", "name": "demo-task", "reasoning": "Simple", "model_choice": "flash",
-                          "complexity_reasoning": "Simple", "complexity_score": 1})
+# Replies to requests that are not turns: for a session's title or name, or Gemini's choice of a model.
+SIDE_ANSWERS = {
+    "responses": '{"title": "Demo task"}',
+    "messages": '{"title": "Demo task", "name": "demo-task"}',
+    "gemini": '{"reasoning": "Easy", "model_choice": "flash", "complexity_reasoning": "Easy", "complexity_score": 1}',
+    "chat": "Demo task",
+}
 
 
 def new_input(api, body):
@@ -244,7 +248,7 @@ class Handler(BaseHTTPRequestHandler):
             found = next_answer()
         verb, arg = found[-1] if found else ("", "")
         if not turn:
-            verb, arg = "say", "Demo task" if api == "chat" else SIDE_ANSWER
+            verb, arg = "say", SIDE_ANSWERS[api]
         if verb == "limit" and arg not in limits:
             limits[arg] = int(time.time()) + int(arg.split()[0])
         if turn and (reset := max(limits.values(), default=0)) > time.time():
