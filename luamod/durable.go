@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // replaceFile leaves the old content or the new, whenever it is stopped.
@@ -49,7 +50,7 @@ func appendLine(path, line string, sync bool, limit int64) error {
 	if err != nil {
 		return err
 	}
-	if info.Size() >= limit && syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
+	if info.Size() >= limit && lockSoon(file) {
 		// Of the writers that find it full, one renames it.
 		if current, err := os.Stat(path); err == nil && os.SameFile(info, current) {
 			if err := os.Rename(path, path+".1"); err != nil {
@@ -67,4 +68,15 @@ func appendLine(path, line string, sync bool, limit int64) error {
 		err = file.Sync()
 	}
 	return err
+}
+
+// lockSoon locks a file, unless its holder takes over a second, as a stopped process does.
+func lockSoon(file *os.File) bool {
+	for range 200 {
+		if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
+			return err == nil
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	return false
 }
