@@ -53,6 +53,7 @@ func init() {
 		screenAPI.field(name, func(_ *module, L *lua.LState, s any) any { return get(L, s.(*screen)) })
 	}
 	screenAPI.define("spans(self: screen, row: integer)", spans)
+	screenAPI.define("words(self: screen, row: integer)", words)
 
 	bridgeAPI.define("screen(capture: string, {width: count, height: count, cursor_x: integer, cursor_y: integer, "+
 		"cursor_visible: boolean, title: string, alternate: boolean})", func(c *call) int {
@@ -93,20 +94,41 @@ func plainRows(s *tmux.Screen) []string {
 	return rows
 }
 
-func spans(c *call) int {
+// row returns the row that the call names, or none if that is off the screen.
+func (c *call) row() []tmux.Span {
 	rows, row := self[*screen](c).Rows, integer(c.args[1], 0)
-	list := c.L.NewTable()
 	if row < 1 || row > len(rows) {
-		return c.push(list)
+		return nil
 	}
-	for _, span := range rows[row-1] {
-		table := c.L.CreateTable(0, 6)
-		table.RawSetString("text", lua.LString(span.Text))
-		table.RawSetString("dim", lua.LBool(span.Dim))
-		table.RawSetString("bold", lua.LBool(span.Bold))
-		table.RawSetString("inverse", lua.LBool(span.Inverse))
-		table.RawSetString("fg", engine.ToLua(c.L, orNil(span.FG)))
-		table.RawSetString("bg", engine.ToLua(c.L, orNil(span.BG)))
+	return rows[row-1]
+}
+
+func spanTable(L *lua.LState, span tmux.Span) *lua.LTable {
+	table := L.CreateTable(0, 8)
+	table.RawSetString("text", lua.LString(span.Text))
+	table.RawSetString("dim", lua.LBool(span.Dim))
+	table.RawSetString("bold", lua.LBool(span.Bold))
+	table.RawSetString("inverse", lua.LBool(span.Inverse))
+	table.RawSetString("fg", engine.ToLua(L, orNil(span.FG)))
+	table.RawSetString("bg", engine.ToLua(L, orNil(span.BG)))
+	return table
+}
+
+func spans(c *call) int {
+	list := c.L.NewTable()
+	for _, span := range c.row() {
+		list.Append(spanTable(c.L, span))
+	}
+	return c.push(list)
+}
+
+func words(c *call) int {
+	found := tmux.Words(c.row())
+	list := c.L.CreateTable(len(found), 0)
+	for _, word := range found {
+		table := spanTable(c.L, word.Span)
+		table.RawSetString("x", lua.LNumber(word.X))
+		table.RawSetString("stop", lua.LNumber(word.Stop))
 		list.Append(table)
 	}
 	return c.push(list)

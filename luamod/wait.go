@@ -118,16 +118,20 @@ func watch(c *call) int {
 	}
 	w, names := c.startWait(p, what), texts(engine.Items(c.option("options")))
 	defer w.end()
-	for {
-		seen := c.screen(p, &screen{Screen: w.capture(duration(c.option("every")), names...), optionNames: names})
-		results := append(engine.Call(c.L, c.L.Context(), c.args[1], seen), lua.LNil, lua.LNil)
+	every := duration(c.option("every"))
+	for limit := every; ; {
+		seen := c.screen(p, &screen{Screen: w.capture(limit, names...), optionNames: names})
+		results := append(engine.Call(c.L, c.L.Context(), c.args[1], seen), lua.LNil, lua.LNil, lua.LNil)
 		if lua.LVAsBool(results[0]) {
 			if c.flag("read") {
 				w.markRead()
 			}
-			return pushAll(c.L, results[:len(results)-2])
+			return pushAll(c.L, results[:len(results)-3])
 		}
-		w.why = lua.LVAsString(results[1])
+		w.why, limit = lua.LVAsString(results[1]), every
+		if results[2].Type() == lua.LTNumber {
+			limit = min(every, duration(results[2]))
+		}
 	}
 }
 

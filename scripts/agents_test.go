@@ -18,6 +18,8 @@ import (
 
 func TestScreens(t *testing.T) { runCases(t, "screens") }
 
+func TestOtherDecoration(t *testing.T) { runCases(t, "decoration") }
+
 func TestStoredConversations(t *testing.T) { runCases(t, "stored") }
 
 func TestLivePanes(t *testing.T) {

@@ -34,6 +34,7 @@ func parseStyledRow(line string, style *Span) []Span {
 			spans = append(spans, open)
 		}
 	}
+	wasInverse := style.Inverse
 	for line != "" {
 		// tmux brackets line-drawing characters with shift out and shift in.
 		switch end := strings.IndexAny(line, "\x1b\x0e\x0f"); {
@@ -45,7 +46,7 @@ func parseStyledRow(line string, style *Span) []Span {
 				closeSpan()
 				open = *style
 			}
-			text, line = append(text, line[:end]...), line[end:]
+			text, line, wasInverse = append(text, line[:end]...), line[end:], style.Inverse
 		case line[0] == '\x1b':
 			line = style.skipEscape(line[1:])
 		default:
@@ -53,6 +54,10 @@ func parseStyledRow(line string, style *Span) []Span {
 		}
 	}
 	closeSpan()
+	if style.Inverse && !wasInverse { // tmux trims a last blank, also one that is a caret.
+		open, text = *style, append(text, ' ')
+		closeSpan()
+	}
 	return spans
 }
 

@@ -1,158 +1,43 @@
--- Claude Code. Its transcript is indented, so only its own frame reaches the first column.
+-- Claude Code.
 local screens = require("lib.screens")
-local starts, has, find = screens.starts, screens.has, screens.find
-
-local RULE, DASHES = "^───", "^╌╌╌"
-local SIGN = "❯\194\160" -- with a plain space, it is the list of sessions or the transcript
-local EDITS = { ["Create file"] = true, ["Edit file"] = true, ["Overwrite file"] = true }
-local SPINNER = { "· ", "✢ ", "✳ ", "✶ ", "✻ ", "✽ ", "* " }
-
----The text between the two rules that surround the cursor, and their rows.
----@param screen bridge.Screen
----@return string?, integer, integer
-local function composer(screen)
-  local lines, at = screen.lines, screen.cursor_y + 1
-  local top, bottom = find(lines, RULE, at, 1, -1), find(lines, RULE, at, #lines, 1)
-  if not top or not bottom or top == bottom then return nil, 0, 0 end
-  local first, rows = lines[top + 1], {}
-  if starts(first, SIGN) then
-    rows[1] = first:sub(#SIGN + 1)
-  elseif starts(first, "!") then
-    rows[1] = "!" .. first:sub(4) -- shell mode is as much in the way as a draft
-  elseif lines[top]:find("↑ %d") then
-    rows[1] = first:sub(3)
-  else
-    return nil, 0, 0
-  end
-  for row = top + 2, bottom - 1 do
-    if lines[row]:find("^%S") then return nil, 0, 0 end
-    rows[#rows + 1] = lines[row]:sub(3)
-  end
-  local spans = screen:spans(top + 1)
-  for i = 2, #spans do
-    if spans[i].dim and spans[i].text:find("%S") and at == top + 1 and screen.cursor_x == 2 then
-      rows = {} -- a placeholder
-    end
-  end
-  return screens.draft(rows, screen.cursor_x - 2), top, bottom
-end
+local starts, has = screens.starts, screens.has
 
 ---@param screen bridge.Screen
----@param top integer
----@param bottom integer
----@return string?
-local function working(screen, top, bottom)
-  local lines = screen.lines
-  if find(lines, "esc to int", bottom + 1, #lines, 1) then return "interrupt hint in the footer" end
-  local status = lines[find(lines, "^%S", top - 1, 1, -1) or 0]
-  for _, glyph in ipairs(SPINNER) do
-    if starts(status, glyph) and has(status, "…") and not status:find(" for %d") then
-      return "spinner line"
-    end
-  end
-  -- While an answer streams, a draft leaves no other sign.
-  local sign = screen:spans(top + 1)[1]
-  if sign and starts(sign.text, "❯") and (sign.fg or sign.dim) then
-    return "greyed prompt sign"
-  end
-end
-
----The rows from `first` to `last` without their gutter, and whether they are one plain row.
----@param lines string[]
----@param first integer
----@param last integer
----@param separator string
----@return string, boolean
-local function subject(lines, first, last, separator)
-  local rows = {}
-  for row = first, last do
-    rows[#rows + 1] = lines[row]:match("^ │ ?(.*)") or lines[row]:sub(2)
-  end
-  -- Text that wraps or has several lines always gets the gutter.
-  local plain = #rows == 1 and not starts(lines[first], " │") and not has(rows[1], "…")
-  return table.concat(rows, separator), plain
-end
-
----Fills in what a dialog asks for when it is so tall that its title has scrolled off.
----@param prompt bridge.Prompt
----@param lines string[]
----@param open integer the rows around its subject
----@param close integer
----@param ask integer the row of its question
-local function read_untitled(prompt, lines, open, close, ask)
-  local question = screens.join(lines, ask, find(lines, "%?$", ask, #lines, 1) or ask, "")
-  local file = question:match("^ Do you want to create (.*)%?$")
-    or question:match("^ Do you want to overwrite (.*)%?$")
-    or question:match("^ Do you want to make this edit to (.*)%?$")
-  if file then
-    prompt.kind, prompt.path, prompt.untitled = "edit", file, true
-  elseif question == " Do you want to proceed?" and close > open + 1 then
-    prompt.kind, prompt.untitled = "command", true
-    prompt.command = subject(lines, open + 1, close - 1, "\n")
-  end
-end
-
----@param lines string[]
----@param last integer the row of the dialog's hints
----@param answerable boolean
----@return bridge.Classified
-local function dialog(lines, last, answerable)
-  local top = find(lines, RULE, last, 1, -1) or find(lines, "^▔▔▔", last, 1, -1)
-  local prompt = screens.prompt(lines, top or 1, last)
-  local title = lines[(top or 0) + 1]:match("^ *(.*)")
-  local close = find(lines, DASHES, last, top or 1, -1)
+---@param box bridge.Box?
+---@return bridge.State?, string?
+local function clue(screen, box)
+  if not box then return end
   if
-    not close and (title:find("^Trust this folder") or has(prompt.text, "I trust this folder"))
+    starts(box.hint, "describe a task for")
+    or screen.title:find("claude agents$")
+    or starts(box.hint, "Message @")
   then
-    prompt.kind = "trust"
-    return { state = "starting", rule = "trust dialog", prompt = prompt }
-  elseif title:find("^Make auto mode your default") then
-    return { state = "starting", rule = "start-up offer", prompt = prompt }
+    return "unknown", "the input box is not that of the main conversation"
+  elseif has(screens.join(screen.lines, box.first - 5, box.first - 1), "  Send or clear your") then
+    return "asking", "the note below a dialog"
+  elseif box.sign and box.is_faint(box.sign) then -- With a draft there may be no other sign.
+    return "working", "faint prompt sign"
   end
-  local ask = find(lines, "^ Do you want to", last, close or top or 1, -1)
-  if not ask then return { state = "asking", rule = "menu or question", prompt = prompt } end
-
-  local open = close and find(lines, DASHES, close - 1, top or 1, -1)
-  if open and close and starts(title, "Bash command") then
-    prompt.kind, prompt.command, prompt.whole = "command", subject(lines, open + 1, close - 1, "\n")
-    prompt.whole = prompt.whole and top ~= nil
-  elseif open and top and EDITS[title:match("^%a+ file") or ""] then
-    local path_end = screens.last(lines, open - 1)
-    prompt.kind, prompt.path, prompt.whole = "edit", subject(lines, top + 2, path_end, "")
-  elseif close and not top then
-    read_untitled(prompt, lines, open or 0, close, ask)
+  local status = screen.lines[screens.find(screen.lines, "^%S", box.first - 2, 1, -1) or 0] or ""
+  if bridge.re.match(status, [[\A[·✢✳✶✻✽*] .*…]]) and not status:find(" for %d") then
+    return "working", "spinner line"
   end
-  if answerable then
-    prompt.no = { "Escape" }
-    -- Tab turns the chosen option into a text field, which would take the digit.
-    local plain = find(lines, "^ ❯ 1%. Yes$", ask, last, 1)
-    prompt.yes = plain and { "1" }
-  end
-  return { state = "asking", rule = "permission dialog", prompt = prompt }
 end
 
----@param screen bridge.Screen
----@return bridge.Classified
-local function classify(screen)
-  local lines = screen.lines
-  local text, top, bottom = composer(screen)
-  if text then
-    local above = screens.last(lines, top - 1)
-    local note = find(lines, "^ +Send or clear your", above, above - 2, -1)
-    if not note then
-      if starts(lines[top + 1], SIGN .. "Message @") and text == "" then
-        return { state = "unknown", rule = "the composer belongs to a subagent" }
-      end
-      return screens.composing(text, working(screen, top, bottom))
+---@param agent bridge.RecordsAgent
+---@return table<string, string[]>
+local function rebound(agent)
+  local stored = require("lib.stored")
+  local file = stored.folder(agent, "CLAUDE_CONFIG_DIR", "/.claude") .. "/keybindings.json"
+  local submit, enter = {}, true
+  for _, block in ipairs(stored.settings(agent, file).bindings or {}) do
+    for key, action in pairs(block.context == "Chat" and block.bindings or {}) do
+      submit[#submit + 1] = action == "chat:submit" and key or nil
+      enter = enter and (key:lower() ~= "enter" or action == "chat:submit")
     end
-    local asking = dialog(lines, note, false)
-    asking.composer = text
-    return asking
   end
-  local last = screens.last(lines)
-  local hints = screens.join(lines, last - 1, last, " "):gsub(" +", " ")
-  if not hints:find("[Ee]sc to [cd]") then return screens.unrecognised(screen) end
-  return dialog(lines, last, true)
+  table.sort(submit)
+  return { Enter = not enter and submit or nil }
 end
 
 ---A paste of four lines or 801 characters reaches the model as quoted material, not as a request.
@@ -178,8 +63,8 @@ end
 ---@param process bridge.Process
 ---@return boolean
 local function matches(process)
-  local name, path = screens.program(process)
-  return name == "claude" or has(path, "/claude/versions/") or has(path, "/claude-code/cli.js")
+  local _, path = screens.program(process)
+  return has(path, "/claude/versions/") or has(path, "/claude-code/cli.js")
 end
 
 -- By the status in its note. With "shell", only a background command runs.
@@ -362,15 +247,11 @@ local records = {
 
 ---@type bridge.Profile
 return {
+  program = "claude",
   matches = matches,
-  classify = classify,
-  submit = {
-    key = "Enter",
-    queue_key = "Enter",
-    placeholder = "%[Pasted text #%d+[^%]]*%]",
-    pieces = pieces,
-    dialog_delay = 0.15,
-  },
+  clue = clue,
+  -- A dialog ignores keys while there is text in the input box.
+  submit = { queue_key = "Enter", rebound = rebound, pieces = pieces, dialog_delay = 0.15 },
   records = records,
   setup = {
     skills = "${CLAUDE_CONFIG_DIR:-~/.claude}/skills",

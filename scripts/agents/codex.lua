@@ -1,120 +1,19 @@
--- Codex CLI. The cursor shows only while the composer takes keys.
+-- Codex CLI.
 local screens = require("lib.screens")
-local starts, has, find = screens.starts, screens.has, screens.find
-
-local RULE, SIGN = "^───", "›"
-
----The text between the two rules that surround the cursor, and their rows.
----@param screen bridge.Screen
----@return string?, integer, integer
-local function composer(screen)
-  local lines, at = screen.lines, screen.cursor_y + 1
-  local top, bottom = find(lines, RULE, at, 1, -1), find(lines, RULE, at, #lines, 1)
-  if not (screen.cursor_visible and top and bottom) or top == bottom then return nil, 0, 0 end
-  local first = lines[top + 1]
-  if not starts(first, SIGN) and not starts(first, "!") then return nil, 0, 0 end
-  -- Shell mode is as much in the way as a draft, so its sign stays.
-  local rows = { starts(first, SIGN) and first:sub(#SIGN + 2) or first }
-  for row = top + 2, bottom - 1 do
-    if lines[row]:find("^%S") then return nil, 0, 0 end
-    rows[#rows + 1] = lines[row]:sub(3)
-  end
-  for i, row in ipairs(rows) do -- arrows in the margin mark a draft that scrolls
-    rows[i] = row:match("^(.-) +↑$") or row:match("^(.-) +↓$") or row
-  end
-  for _, span in ipairs(screen:spans(top + 1)) do
-    if span.dim and span.text:find("%w") and screen.cursor_x == 2 and #rows == 1 then
-      rows = {} -- a placeholder
-    end
-  end
-  return screens.draft(rows, screen.cursor_x - 2), top, bottom
-end
+local starts, has = screens.starts, screens.has
 
 ---@param screen bridge.Screen
----@param top integer
----@param footer string
----@return string?
-local function working(screen, top, footer)
-  if screen.title:find("^\226[\160-\163]") then return "spinner in the title" end
-  if has(footer, "to interrupt") or has(footer, "to queue") then return "hint in the footer" end
-  for row = top - 1, 1, -1 do
-    if has(screen.lines[row], "s • esc") then
-      for _, span in ipairs(screen:spans(row)) do -- an answer that quotes the line is not dim
-        if span.dim and has(span.text, "s • ") then return "status line" end
-      end
-    end
+---@param box bridge.Box?
+---@return bridge.State?, string?
+local function clue(screen, box)
+  if not box then return end
+  local footer = screens.join(screen.lines, box.last + 1, screen.height)
+  if has(footer, "to queue") then return "working", "hint in the footer" end
+  -- The status line comes with the session, and the trust dialog may still follow.
+  if box.text == "" and (footer:match("%w[%w ]*%w") or "for shortcuts") == "for shortcuts" then
+    return "starting", "input box without a session"
   end
 end
-
----Fills in what a permission dialog asks for. Codex drops tabs and control characters from what
----it shows, so the screen never proves a command or a path whole.
----@param prompt bridge.Prompt
----@param lines string[]
----@param options integer the row of the first option
-local function read_request(prompt, lines, options)
-  local first, last = prompt.first_row, screens.last(lines, options - 1)
-  local title = screens.join(lines, first, first + 1, " "):gsub(" +", " ")
-  if has(title, "run the following command") then
-    local row = find(lines, "^  %$ ", first, last, 1)
-    prompt.kind = "command"
-    prompt.command = row and screens.join(lines, row, last):sub(5):gsub("\n  ", "\n")
-  elseif has(title, "make the following edits") then
-    prompt.kind, prompt.paths = "edit", {}
-    for row = find(lines, "^  Destination:", first, last, 1) or options, last do
-      local path, count = lines[row]:match("^  Destination: ?(.*)"), #prompt.paths
-      prompt.paths[path and count + 1 or count] = path or prompt.paths[count] .. lines[row]:sub(3)
-    end
-    prompt.path = #prompt.paths == 1 and prompt.paths[1] or nil
-  end
-end
-
----@param screen bridge.Screen
----@return bridge.Classified?
-local function dialog(screen)
-  local lines = screen.lines
-  local last = screens.last(lines)
-  local chosen = find(lines, "^› %d+%. ", last, 1, -1)
-  if not chosen or not has(screens.join(lines, last - 1, last), "esc") then return end
-  local options = find(lines, "^%S* +1%. ", chosen, 1, -1) or chosen
-  -- A command may quote the title, so the topmost one below the transcript counts.
-  local floor = find(lines, "^%S", options - 1, 1, -1) or 0
-  local title = find(lines, "^  Would you like to", floor + 1, options, 1)
-  local prompt = screens.prompt(lines, title or floor + 1, last)
-  if has(lines[options], "1. Trust and continue") then
-    prompt.kind = "trust"
-    return { state = "starting", rule = "trust dialog", prompt = prompt }
-  elseif not title then
-    return { state = "asking", rule = "menu or question", prompt = prompt }
-  end
-  read_request(prompt, lines, options)
-  prompt.yes, prompt.no = lines[options]:find(" 1%. Yes, proceed %(y%)$") and { "y" }, { "Escape" }
-  return { state = "asking", rule = "permission dialog", prompt = prompt }
-end
-
----@param screen bridge.Screen
----@return bridge.Classified
-local function classify(screen)
-  local text, top, bottom = composer(screen)
-  local asks, last = screen.title:find("^%[ . %] Action Required"), screens.last(screen.lines)
-  if not text then
-    local other = asks
-      and { state = "asking", rule = "title", prompt = screens.prompt(screen.lines, last - 9, last) }
-    return dialog(screen) or other or screens.unrecognised(screen)
-  end
-  local footer = screens.join(screen.lines, bottom + 1, last)
-  if asks then
-    return { state = "unknown", rule = "a dialog is about to show", composer = text }
-  elseif footer == "  ? for shortcuts" then -- the trust dialog may still follow
-    return { state = "starting", rule = "composer without a session", composer = text }
-  end
-  local busy = working(screen, top, footer)
-  if not busy and text == "" and footer == "" then return screens.unrecognised(screen) end -- half drawn
-  return screens.composing(text, busy)
-end
-
----@param process bridge.Process
----@return boolean
-local function matches(process) return screens.program(process) == "codex" end
 
 ---@param agent bridge.RecordsAgent
 ---@return string
@@ -131,6 +30,21 @@ local function describe(agent, path)
     or root ~= id and root
     or nil
   return id and { id = id, path = path, cwd = get("string", meta, "cwd"), parent = parent }
+end
+
+---@param agent bridge.RecordsAgent
+---@return table<string, string[]>
+local function rebound(agent)
+  local settings, bindings = agent.pane:read_file(home(agent) .. "/config.toml", 0, 1048576), {}
+  local section = (settings .. "\n["):match("%[tui%.keymap%.composer%](.-)\n%s*%[") or ""
+  for action, key in pairs({ submit = "Enter", queue = "Tab" }) do
+    local value = bridge.re.match(section, [[^\s*]] .. action .. [=[\s*=\s*(\[[^\]]*\]|\S+)]=])
+    bindings[key] = value and {}
+    for binding in (value or ""):gmatch("[%w-]+") do
+      table.insert(bindings[key], binding)
+    end
+  end
+  return bindings
 end
 
 ---The files of the conversations that some processes have loaded, and the ids of those that they
@@ -341,7 +255,7 @@ local function caller(panes)
   local session, found = rows[1], {}
   for _, pane in ipairs(session and panes or {}) do
     local screen = pane:screen()
-    local state = classify(screen).state
+    local state = pane:state(screen)
     local shown = screen.title:gsub("^\226.. ", ""):gsub("^%[ . %] Action Required | ", "")
     shown = shown:match("^(.-)%.?%.?%.? | [^|]*$") or ""
     local named = shown ~= "" and (starts(session.name, shown) or starts(session.title, shown))
@@ -355,18 +269,16 @@ end
 
 ---@type bridge.Profile
 return {
-  matches = matches,
-  daemon = function(process) return matches(process) and process.argv[2] == "app-server" end,
+  program = "codex",
+  titles = { asking = { "^%[ . %] Action Required" } },
+  clue = clue,
+  -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
+  submit = { queue_key = "Tab", always_queue = true, rebound = rebound },
+  daemon = function(process)
+    return screens.program(process) == "codex" and process.argv[2] == "app-server"
+  end,
   caller = caller,
   tool_call = "^%s*%S+ Calling [%w_-]+%.([%w_-]+)",
-  classify = classify,
-  -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
-  submit = {
-    key = "Enter",
-    queue_key = "Tab",
-    always_queue = true,
-    placeholder = "%[Pasted Content %d+ chars%]",
-  },
   -- The daemon that panes share would run commands with another pane's $TMUX_PANE.
   flags = { "--no-daemon" },
   records = records,

@@ -1,109 +1,20 @@
--- Gemini CLI. It parks the cursor below its frame while the pane has no focus.
+-- Gemini CLI.
 local screens = require("lib.screens")
-local starts, has, find = screens.starts, screens.has, screens.find
+local starts, has = screens.starts, screens.has
 
-local PLACEHOLDER = "Type your message or @path/to/file"
-
----The text after the last prompt sign, and the sign's row.
----@param screen bridge.Screen
----@return string?, integer
-local function composer(screen)
-  local lines, at = screen.lines, screen.cursor_y + 1
-  local top = #lines
-  while top > 0 and not (lines[top] .. " "):find("^ [>*!] ") do
-    top = top - 1
-  end
-  if screen.cursor_visible then return nil, 0 end
-  local last = (find(lines, "^ ?%S", top + 1, #lines, 1) or #lines + 1) - 1
-  if top == 0 then -- a draft that is taller than the pane leaves only the footer below it
-    local text = screens.join(lines, 1, screens.last(lines, last))
-    local tall = find(lines, "^ workspace", last + 1, last + 2, 1) and starts(text, "   ")
-    return tall and text:sub(4):gsub("\n   ", "\n") or nil, 0
-  end
-  local focused = at >= top and at <= last and screen.cursor_x >= 3
-  -- The transcript has the same sign, but neither the cursor nor the rule above it.
-  if not focused and not find(lines, "^───", top - 1, top - 5, -1) then return nil, 0 end
-  if find(lines, "^ ?╭", top, #lines, 1) or find(lines, "^✦", top, #lines, 1) then
-    return nil, 0
-  end
-  local rows = {}
-  for row = top, math.max(screens.last(lines, last), focused and at or 0) do
-    rows[#rows + 1] = lines[row]:sub(4)
-  end
-  -- Shell mode is as much in the way as a draft.
-  if starts(lines[top], " !") then return "!" .. table.concat(rows, "\n"), top end
-  if table.concat(rows, " "):gsub("%s", "") == PLACEHOLDER:gsub("%s", "") then
-    for _, span in ipairs(screen:spans(top)) do -- a draft would have its @path highlighted
-      if has(span.text, rows[1]:sub(3)) and starts(rows[1], "  ") then return "", top end
+---@param agent bridge.RecordsAgent
+---@return table<string, string[]>
+local function rebound(agent)
+  local stored, submit, enter = require("lib.stored"), {}, true
+  local file = stored.folder(agent, "GEMINI_CLI_HOME", "") .. "/.gemini/keybindings.json"
+  for _, entry in ipairs(stored.settings(agent, file)) do
+    for _, key in ipairs(entry.keys or { entry.key }) do
+      submit[#submit + 1] = entry.command == "input.submit" and key or nil
+      local takes_enter = entry.command == "-input.submit" or entry.command == "input.newline"
+      enter = enter and not (takes_enter and key:lower() == "enter")
     end
   end
-  local text = screens.draft(rows, focused and screen.cursor_x - 3 or 0)
-  return text ~= "" and text or " ", top -- an empty composer always has its placeholder
-end
-
----Fills in what a permission dialog asks for. Gemini drops escape sequences and control characters
----from what it shows and shortens paths, so the screen never proves either whole.
----@param prompt bridge.Prompt
----@param lines string[]
-local function read_request(prompt, lines)
-  local tool, about = lines[prompt.first_row + 1]:match("^│ %? (%a+) +(.-) *│$")
-  if tool == "Shell" then
-    local rows = {}
-    for row = prompt.first_row, prompt.last_row do
-      rows[#rows + 1] = lines[row]:match("^│ │ (.-) *│ │$")
-    end
-    prompt.kind, prompt.command = "command", rows[1] and table.concat(rows, "\n")
-  elseif tool == "WriteFile" or tool == "Edit" then
-    prompt.kind, prompt.path = "edit", about:match("^Writing to (.*)") or about:match("^(.-): ")
-  end
-end
-
----A box with a chosen option that ends the screen.
----@param lines string[]
----@return bridge.Classified?
-local function dialog(lines)
-  local last = screens.last(lines)
-  if not find(lines, "^ ?╰", last, last, 1) then return end
-  local top = find(lines, "^ ?╭", last, 1, -1)
-  if not find(lines, "^ ?│ ● ", last, top or 1, -1) then return end
-  local prompt = screens.prompt(lines, top or 1, last)
-  if not find(lines, "^│ +%S* *%d%. No, suggest changes", last, top or 1, -1) then
-    if has(prompt.text, "1. Trust folder") then
-      prompt.kind = "trust"
-      return { state = "starting", rule = "trust dialog", prompt = prompt }
-    end
-    return { state = "asking", rule = "menu or question", prompt = prompt }
-  end
-  if top then read_request(prompt, lines) end
-  local options = find(lines, "^│ ╰", last, top or 1, -1) or top or 1
-  local once = find(lines, "^│ ● 1%. Allow once +│$", last, options, -1)
-    or find(lines, "^│   1%. Allow once +│$", last, options, -1)
-  prompt.yes, prompt.no = once and { "1" }, { "Escape" }
-  return { state = "asking", rule = "permission dialog", prompt = prompt }
-end
-
----@param screen bridge.Screen
----@return bridge.Classified
-local function classify(screen)
-  local lines, title = screen.lines, screen.title
-  local asking = dialog(lines)
-  if asking then return asking end
-  local text, top = composer(screen)
-  if not text then return screens.unrecognised(screen) end
-  if starts(title, "✋") then
-    return { state = "unknown", rule = "the title asks for action", composer = text }
-  end
-  local spinner = find(lines, "^ \226[\160-\163]. ", top - 1, top - 7, -1)
-  local busy = spinner and "spinner line"
-    or (starts(title, "✦") or starts(title, "⏲")) and "title"
-  return screens.composing(text, busy)
-end
-
----@param process bridge.Process
----@return boolean
-local function matches(process)
-  local name, path = screens.program(process)
-  return name == "gemini" or has(path, "/gemini-cli/dist/index.js")
+  return { Enter = not enter and submit or nil }
 end
 
 ---@param agent bridge.RecordsAgent
@@ -151,13 +62,10 @@ local function reader(emit)
       emit("call", { id = id, tool = tool, arguments = get("table", call, "args") })
     end
     if finished and open[id] ~= false then
-      emit(
-        "result",
-        {
-          id = id,
-          text = get("string", call, "result", 1, "functionResponse", "response", "output"),
-        }
-      )
+      emit("result", {
+        id = id,
+        text = get("string", call, "result", 1, "functionResponse", "response", "output"),
+      })
     end
     open[id] = not finished
   end
@@ -231,13 +139,15 @@ local records = {
 
 ---@type bridge.Profile
 return {
-  matches = matches,
-  classify = classify,
+  program = "gemini",
+  matches = function(process)
+    return has(select(2, screens.program(process)), "/gemini-cli/dist/index.js")
+  end,
+  placeholders = { "^Type your message or", "^Press '%a+' for %u+ mode" },
+  titles = { asking = { "^✋" }, working = { "^✦", "^⏲" } },
+  -- It has no key to queue with: a dialog would take Enter, and Tab drops a collapsed paste.
   submit = {
-    key = "Enter",
-    queue_key = "Enter", -- Tab queues too, but drops a collapsed paste and can queue twice.
-    drops = true,
-    placeholder = "%[Pasted Text: %d+ %a+[^%]]*%]",
+    rebound = rebound,
     -- It takes an Enter within 40 ms of handling a paste for a part of that paste.
     settle = function(bytes) return math.min(0.05 + bytes / 60000, 0.25) end,
   },

@@ -14,23 +14,6 @@ local function asking(lines, first, last, rule)
   return { state = "asking", rule = rule, prompt = screens.prompt(lines, first, last) }
 end
 
----An agent behind ssh or docker is known only by its screen, and so is never answered.
----@param screen bridge.Screen
----@return bridge.Classified?
-local function hidden_agent(screen)
-  if not table.concat(screen.lines):find("\226[\148\149]") then return end -- They all draw frames.
-  for _, profile in ipairs(require("internal.agent.profiles").agents()) do
-    local ok, seen = pcall(profile.classify, screen)
-    local prompt = ok and seen.prompt
-    if prompt then
-      return asking(screen.lines, prompt.first_row, prompt.last_row, "an agent's dialog")
-    end
-    if ok and (seen.state == "draft" or seen.state == "working") then
-      return { state = seen.state, rule = "an agent's screen", composer = seen.composer }
-    end
-  end
-end
-
 ---@param screen bridge.Screen
 ---@return bridge.Classified?
 local function at_the_cursor(screen)
@@ -61,9 +44,7 @@ end
 return {
   classify = function(screen)
     return screens.question(screen)
-      or hidden_agent(screen)
       or at_the_cursor(screen)
       or { state = "unknown", rule = "not a known agent" }
   end,
-  submit = { key = "Enter" },
 }

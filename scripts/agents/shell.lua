@@ -29,6 +29,4 @@ return {
     end
     return { state = "shell", rule = "a shell is in the foreground" }
   end,
-
-  submit = { key = "Enter" },
 }

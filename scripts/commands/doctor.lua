@@ -5,6 +5,7 @@ return {
   run = function()
     local report = { facts = {}, problems = {} }
     require("lib.doctor.server")(report)
+    require("lib.doctor.profiles")(report)
     require("lib.doctor.setup")(report)
     report.ok = #report.problems == 0
     return report, report.ok and 0 or 1

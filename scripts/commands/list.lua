@@ -6,7 +6,7 @@ return {
     local profiles = require("internal.agent.profiles")
     local panes, rows = bridge.panes(), {}
     for i, processes in ipairs(bridge.processes(panes)) do
-      local pane, name = panes[i], profiles.of(processes)
+      local pane, name = panes[i], profiles.name_of(processes)
       rows[i] = {
         target = pane.id,
         session = pane.session,

@@ -3,9 +3,10 @@
 ---@field label? string
 ---@field agent string The name of its profile, or of the program if no profile knows it.
 ---@field state bridge.State
----@field prompt? { kind: string, text: string, command?: string, path?: string, whole: boolean }
+---@field prompt? { kind: string, text: string, command?: string, path?: string, paths?: string[], tool?: string, arguments?: table, whole: boolean }
 ---@field held integer
 ---@field rule? string
+---@field witnesses? table<string, string>
 
 ---The lower, the more a pane needs a person.
 local URGENCY = { asking = 1, dead = 2, draft = 3, starting = 4, working = 5, idle = 6 }
@@ -26,10 +27,19 @@ local function status_of(pane, explain)
     label = pane.label,
     agent = seen.agent == "generic" and pane.command or seen.agent,
     state = state,
-    prompt = p
-      and { kind = p.kind, text = p.text, command = p.command, path = p.path, whole = p.whole },
+    prompt = p and {
+      kind = p.kind,
+      text = p.text,
+      command = p.command,
+      path = p.path,
+      paths = p.paths,
+      tool = p.tool,
+      arguments = p.arguments,
+      whole = p.whole,
+    },
     held = #pane:held(),
     rule = explain and seen.rule or nil,
+    witnesses = explain and seen.witnesses or nil,
   }
 end
 
@@ -62,15 +72,22 @@ end
 local function question(row)
   local p = row.prompt
   if not p then return "-" end
-  local text = p.command and "run " .. p.command
-    or p.path and "edit " .. p.path
-    or p.kind == "trust" and "trust this folder?"
-    or p.kind == "confirm" and p.text:match("[^\n]*$")
-    or p.text:match("%w[^\n?]*%?")
-    or p.text:match("%w[%w ]*")
-    or ""
+  local text = (p.command and "run " or "") .. require("internal.agent.subject")(p)
   text = text:gsub("%s+", " ")
   return #text > 60 and text:sub(1, 60):gsub("[^\128-\191][\128-\191]*$", "…") or text
+end
+
+---A table of what each witness said about each pane.
+---@param rows bridge.Status[]
+---@return string
+local function witness_table(rows)
+  local lines = { { "TARGET", "WITNESS", "SAYS" } }
+  for _, row in ipairs(rows) do
+    for _, name in ipairs({ "process", "screen", "clue", "title", "records", "motion" }) do
+      lines[#lines + 1] = row.witnesses[name] and { row.pane, name, row.witnesses[name] }
+    end
+  end
+  return bridge.text.table(lines)
 end
 
 ---@param rows bridge.Status[]
@@ -83,6 +100,7 @@ local function format(rows, o)
     lines[i + 1] = { r.pane, r.label or "-", r.agent, r.state, r.held, question(r), r.rule }
   end
   local text, terminal = bridge.text.table(lines), o.watch and bridge.terminal
+  if o.explain and rows[1] then text = text .. "\n\n" .. witness_table(rows) end
   if not terminal then return o.watch and text .. "\n\n" or text end
   -- Rows that wrapped or scrolled would push the most urgent ones off the screen.
   local shown = {}
@@ -99,7 +117,7 @@ return {
   args = { { "selector", type = "selector", optional = true, help = "default: every pane" } },
   flags = {
     watch = { type = "boolean", mcp = false, help = "a live table, those that need you first" },
-    explain = { type = "boolean", help = "say which rule decided each state" },
+    explain = { type = "boolean", help = "say what decided each state, and what each witness said" },
   },
   run = function(o, emit)
     if not o.watch then return survey(o) end

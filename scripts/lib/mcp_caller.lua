@@ -1,7 +1,7 @@
 -- Who is calling an MCP server that runs beneath an agent's daemon. One server serves all of
 -- its sessions, and the processes above it lead to whichever pane started the daemon. A call
 -- names its session but not its pane, so the pane is the one whose screen shows that call.
-local daemon = require("lib.daemon")
+local daemon = require("internal.agent.daemon")
 
 ---@class bridge.ToolCall
 ---@field session string
@@ -19,11 +19,7 @@ local STEADY, PATIENCE = 0.3, 3
 ---@return string?
 local function calling(pane, tool)
   local screen = pane:screen({ options = { OPTION } })
-  local state, seen = pane:state(screen)
-  local pattern = state == "working" and seen.profile.tool_call
-  for _, line in ipairs(pattern and screen.lines or {}) do
-    if pattern and line:match(pattern) == tool then return screen.options[OPTION] or "" end
-  end
+  return daemon.shows_call(pane, screen, tool) and (screen.options[OPTION] or "") or nil
 end
 
 ---@param call bridge.ToolCall

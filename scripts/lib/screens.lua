@@ -11,7 +11,11 @@ function screens.starts(text, prefix) return text ~= nil and text:sub(1, #prefix
 ---@return boolean
 function screens.has(text, part) return text ~= nil and text:find(part, 1, true) ~= nil end
 
----The file name of the program, or of the script that node or bun runs.
+-- What packagers put around a name: .claude-unwrapped, codex-x86_64-unknown-linux-musl, codex.js.
+local PACKAGED = [[\A\.*(.+?)(?:-(?:un)?wrapped_*|-v?\d+\.\d[\w.]*|]]
+  .. [[(?:-linux|-darwin|-macos)?[-_](?:x86_64|aarch64|arm64|amd64|x64)(?:[-_][\w.-]+)?|\.[cm]?js|\.exe)*\z]]
+
+---The name of the program, or of the script that node or bun runs, without what packagers add to it.
 ---@param process bridge.Process
 ---@return string name
 ---@return string path
@@ -27,7 +31,7 @@ function screens.program(process)
     path = argv[i] or path
     name = path:match("[^/]*$")
   end
-  return name:match("^(.*)%.[cm]?js$") or name:match("^(.*)%.exe$") or name, path
+  return bridge.re.match(name, PACKAGED) or name, path
 end
 
 ---The first row from `from` to `to`, in steps of `step`, that matches a Lua pattern.

@@ -11,6 +11,15 @@ function stored.folder(agent, variable, default)
   return value ~= "" and value or agent.env.HOME .. default
 end
 
+---A settings file in JSON, which may have comments. A missing one is an empty table.
+---@param agent bridge.RecordsAgent
+---@param path string
+---@return table
+function stored.settings(agent, path)
+  local text = agent.pane:read_file(path, 0, 1048576)
+  return text ~= "" and require("lib.setup.jsonc").decode(text) or {}
+end
+
 ---@param path string
 ---@param cwd string
 ---@return string

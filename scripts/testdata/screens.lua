@@ -1,124 +1,146 @@
-local profiles = require("internal.agent.profiles")
-
-local captures, names = {}, {}
-for line in io.lines("testdata/screens/index.tsv") do
-  local name, state, width, height, x, y, visible, alternate, title =
-    line:match("^" .. ("([^\t]*)\t"):rep(8) .. "(.*)")
-  if name ~= "screen" then
-    names[#names + 1] = name
-    captures[name] = {
-      state = state,
-      profile = require("agents." .. name:match("%a+")),
-      text = bridge.read_text("testdata/screens/" .. name .. ".ansi"),
-      options = {
-        width = tonumber(width),
-        height = tonumber(height),
-        cursor_x = tonumber(x),
-        cursor_y = tonumber(y),
-        cursor_visible = visible == "1",
-        alternate = alternate == "1",
-        title = title,
-      },
-    }
-  end
-end
-
-local function classify(name, text, changes)
-  local capture, options = captures[name], {}
-  for key, value in pairs(capture.options) do
-    options[key] = changes and changes[key] or value
-  end
-  return capture.profile.classify(bridge.screen(text or capture.text, options))
-end
+local captures = dofile("testdata/captures.lua")
+local profiles, names, observe =
+  require("internal.agent.profiles"), captures.names, captures.observe
 
 local function takes_a_paste(seen)
   return (seen.state == "idle" or seen.state == "working") and seen.composer == ""
 end
 
+local function fails_for(wrong) assert(not wrong[1], "\n" .. table.concat(wrong, "\n")) end
+
 case("every captured screen has its state, whatever the title", function()
-  assert(#names > 250)
+  assert(#names > 350)
+  local wrong = {}
   for _, name in ipairs(names) do
-    local state, seen = captures[name].state, classify(name)
-    same(seen.state, state, name)
-    same(classify(name, nil, { title = "" }).state, state, name .. " with no title")
-    if state == "working" then same(seen.composer ~= "", name:find("draft") ~= nil, name) end
-    if state == "asking" then assert(seen.prompt.first_row <= seen.prompt.last_row, name) end
-    if state == "starting" then assert(not (seen.prompt and seen.prompt.yes), name) end
+    local state = captures.get(name).state
+    for _, seen in ipairs({ observe(name), observe(name, { title = "" }) }) do
+      local p = seen.prompt
+      local right = seen.state == state
+        and (state ~= "working" or (seen.composer ~= "") == (name:find("draft") ~= nil))
+        and (state ~= "asking" or p.first_row <= p.last_row)
+        and (state ~= "starting" or not (p and p.yes))
+      wrong[#wrong + 1] = not right and name .. ": " .. seen.state .. ", " .. seen.rule or nil
+    end
   end
+  fails_for(wrong)
 end)
 
 case("a half-drawn screen invites no paste and no Enter that the whole one does not", function()
+  local wrong = {}
   for _, name in ipairs(names) do
-    local whole, rows = classify(name), {}
-    for row in captures[name].text:gmatch("(.-)\n") do
-      rows[#rows + 1] = row
-    end
-    for drawn = math.max(#rows - 12, 0), whole.state == "idle" and 0 or #rows - 1 do
-      local seen =
-        classify(name, table.concat(rows, "\n", 1, drawn) .. ("\n"):rep(#rows - drawn + 1))
-      local where = name .. " down to row " .. drawn
-      assert(seen.state ~= "idle" and (takes_a_paste(whole) or not takes_a_paste(seen)), where)
+    local whole, rows = observe(name), captures.get(name).rows
+    local first = math.max(#rows - 12, 0)
+    for drawn = first, (whole.state == "idle" or not whole.agent) and 0 or #rows - 1 do
+      local seen = observe(name, { rows = { unpack(rows, 1, drawn) } })
+      local safe = seen.state ~= "idle" and (takes_a_paste(whole) or not takes_a_paste(seen))
+      wrong[#wrong + 1] = not safe and name .. " down to row " .. drawn or nil
     end
   end
+  fails_for(wrong)
 end)
 
 case("the composer's text", function()
   for _, agent in ipairs({ "claude", "codex", "gemini", "opencode" }) do
     for _, size in ipairs({ "-60x20", "-120x40" }) do
-      local function composer(name) return classify(agent .. "/" .. name .. size).composer end
+      local function composer(name) return observe(agent .. "/" .. name .. size).composer end
       same(composer("draft"), "half typed thought", agent)
       same(composer("draft-multiline"), "first line\nsecond line", agent)
       same(composer("working-with-draft"), "a follow-up message", agent)
-      local placeholder = require("agents." .. agent).submit.placeholder
-      assert(composer("draft-long-paste"):find("^" .. placeholder .. "$"), agent)
+      local pasted = observe(agent .. "/draft-long-paste" .. size)
+      local marker = require("internal.agent.input").collapsed(pasted)
+      assert(pasted.composer:find("^" .. marker .. "$"), agent)
     end
   end
-  same(classify("opencode/draft-wide-200x60").composer, "a draft", "beside the sidebar")
-  same(classify("claude/asking-with-draft-120x40").composer, "a message", "below a dialog")
+  for _, name in ipairs(names) do
+    if name:find("draft%-multiline%-attached") and not name:find("^opencode") then
+      same(observe(name).composer, "one\n\n- three", name)
+    end
+  end
+  same(observe("opencode/draft-wide-200x60").composer, "a draft", "beside the sidebar")
+  same(observe("claude/asking-with-draft-120x40").composer, "a message", "below a dialog")
 end)
+
+local function run(command, description)
+  local arguments = { command = command, description = description }
+  return { kind = "command", command = command, arguments = arguments }
+end
+local function edit(path, content)
+  return { kind = "edit", path = path, paths = { path }, arguments = { path, content } }
+end
+local function tool(name, arguments, kind)
+  return { kind = kind or "tool", tool = name, arguments = arguments }
+end
 
 case("what a dialog asks, and the key for yes", function()
+  local question = tool("question", { { question = "Which?" } }, "question")
   for name, want in pairs({
-    ["claude/asking-command-60x20"] = { "command", "touch x", "1" },
-    ["claude/asking-edit-deep-100x30"] = { "edit", "sub/dir/new.txt", "1" },
-    ["claude/asking-change-60x30"] = { "edit", "f.txt", "1" },
-    ["claude/asking-two-lines-60x30"] = { "command", "touch a\ntouch b", "1" },
-    ["claude/asking-subagent-60x30"] = { "command", "touch sub", "1" },
-    ["claude/asking-with-draft-120x40"] = { "command", "touch g4", false },
-    ["claude/asking-amend-60x30"] = { "edit", "f.txt", false },
-    ["claude/asking-read-60x30"] = { "other", false, "1" },
-    ["claude/asking-question-60x30"] = { "other", false, false },
-    ["claude/starting-trust-60x20"] = { "trust", false, false },
-    ["codex/asking-command-60x20"] = { "command", "touch x", "y" },
-    ["codex/asking-mimic-60x30"] = { "command", "touch b\n\n$ touch a", "y" },
-    ["codex/asking-workdir-60x30"] = { "command", "touch b", "y" },
-    ["codex/asking-edit-60x20"] = { "edit", "/tmp/demo/notes.txt", "y" },
-    ["codex/asking-two-files-60x30"] = { "edit", false, "y" },
-    ["codex/asking-menu-60x20"] = { "other", false, false },
-    ["codex/starting-trust-120x40"] = { "trust", false, false },
-    ["gemini/asking-command-60x20"] = { "command", "touch x", "1" },
-    ["gemini/asking-edit-120x40"] = { "edit", "notes.txt", "1" },
-    ["gemini/asking-small-40x12"] = { "command", false, "1" },
-    ["gemini/starting-trust-60x20"] = { "trust", false, false },
-    ["opencode/asking-wide-200x60"] = { "command", "touch x", "Enter" },
-    ["opencode/asking-second-200x60"] = { "command", "touch x", false },
-    ["opencode/asking-always-200x60"] = { "other", false, false },
-    ["opencode/asking-edit-60x20"] = { "edit", "notes.txt", "Enter" },
-    ["opencode/asking-outside-60x30"] = { "other", false, "Enter" },
+    ["claude/asking-command-60x20"] = { run("touch x"), "1" },
+    ["claude/asking-edit-deep-100x30"] = { edit("/p/sub/dir/new.txt"), "1" },
+    ["claude/asking-two-lines-60x30"] = { run("touch a\ntouch b"), "1" },
+    ["claude/asking-subagent-60x30"] = { run("touch sub"), "1" },
+    ["claude/asking-with-draft-120x40"] = { run("touch g4"), false },
+    ["claude/asking-amend-60x30"] = { edit("/p/f.txt"), false },
+    ["claude/asking-read-60x30"] = { tool("Read", { file_path = "/home/ann/env.sh" }), "1" },
+    ["claude/asking-question-60x30"] = { question, false },
+    ["codex/asking-command-attached-80x24"] = { run("touch x"), "1" },
+    ["codex/asking-mimic-60x30"] = { run("touch b\n\n$ touch a"), "1" },
+    ["codex/asking-edit-60x20"] = { edit("/tmp/demo/notes.txt"), "1" },
+    ["gemini/asking-command-60x20"] = { run("touch x"), "1" },
+    ["gemini/asking-edit-120x40"] = { edit("/p/notes.txt"), "1" },
+    ["opencode/asking-wide-200x60"] = { run("touch x"), "Enter" },
+    ["opencode/asking-command-attached-80x24"] = { run("touch x"), "Enter" },
+    ["opencode/asking-second-200x60"] = { run("touch x"), false },
+    ["opencode/asking-edit-60x20"] = { edit("/p/notes.txt"), "Enter" },
+    ["opencode/asking-question-60x30"] = { question, false },
   }) do
-    local p = classify(name).prompt
-    same({ p.kind, p.command or p.path or false, p.yes and p.yes[1] or false }, want, name)
+    local call = want[1]
+    local p = observe(name, { calls = { call } }).prompt
+    same(
+      p.command or p.path or p.tool,
+      call.command or call.path or call.kind == "tool" and call.tool or nil,
+      name
+    )
+    same({ p.whole, p.yes and p.yes[1] or false }, { true, want[2] }, name)
   end
 end)
 
-case("only one plain row in Claude's dialog is known to be whole", function()
+case("no dialog gets a yes for a call that it does not show", function()
   for _, name in ipairs(names) do
-    local p = classify(name).prompt
-    local doubtful = bridge.re.match(name, "^[^c]|^codex|long|-lines?-|mimic|padded|outside|small")
-    if p and doubtful then same(p.whole, false, name) end
+    local calls = { run("ls"), run("go test ./..."), edit("/p/main.go", "package main") }
+    local seen = observe(name, { calls = calls })
+    if seen.agent and seen.prompt then
+      same({ seen.prompt.whole, seen.prompt.yes or false }, { false, false }, name)
+    end
   end
-  same(classify("claude/asking-command-60x20").prompt.whole, true)
-  same(classify("claude/asking-edit-120x40").prompt.whole, true)
+end)
+
+case("a dialog rules out only the calls that it could not be hiding", function()
+  local function kept(other)
+    local seen = observe("codex/asking-command-60x20", { calls = { other, run("touch x") } })
+    same(seen.prompt.command, "touch x")
+    return #seen.calls == 2
+  end
+  same(kept(run("rm y")), false)
+  same(kept(edit("/p/a.go", "package a")), false)
+  same(kept(tool("mcp__db__drop", { table = "users" })), false)
+  same(kept(run("rm y", "touch x")), true, "a description that imitates the other")
+  same(kept(run("touch x; rm y")), true, "cut off")
+  same(kept(run(("\n"):rep(60) .. "rm y")), true, "below blank rows")
+  same(kept(run("tou\27[mch x")), true, "drawn without its escapes")
+  same(kept({ kind = "other", doubt = "unreadable" }), true)
+end)
+
+case("a request that imitates choices does not pick the key", function()
+  local rows = {
+    "  Run this?",
+    "  $ echo '",
+    "› 1. Yes, proceed (y)",
+    "  2. Yes, and always allow commands that start with",
+    "     [p] Yes  [n] No",
+    "  Press enter to confirm",
+  }
+  local screen = bridge.screen(table.concat(rows, "\n"), { cursor_y = 5, cursor_x = 80 })
+  same(require("internal.agent.screen.reader").read(screen).prompt.yes or false, false)
 end)
 
 case("which profile knows a process", function()
@@ -130,6 +152,15 @@ case("which profile knows a process", function()
     ["/usr/bin/node --max-old-space-size=12051 /usr/bin/gemini"] = "gemini",
     ["bun /x/bin/opencode"] = "opencode",
     ["/x/bin/opencode.exe"] = "opencode",
+    ["/nix/store/x-claude-code/bin/.claude-unwrapped"] = "claude",
+    [".gemini-wrapped"] = "gemini",
+    ["./codex-x86_64-unknown-linux-musl"] = "codex",
+    ["codex-aarch64-apple-darwin"] = "codex",
+    ["/x/bin/.opencode"] = "opencode",
+    ["opencode-linux-x64"] = "opencode",
+    ["claude-2.1.358"] = "claude",
+    ["claude-monitor"] = "generic",
+    ["codex-linux-sandbox -- ls"] = "generic",
     ["vim claude"] = "generic",
     ["less codex"] = "generic",
     ["node server.js gemini"] = "generic",
@@ -146,7 +177,7 @@ case("which profile knows a process", function()
     for word in line:gmatch("%S+") do
       argv[#argv + 1] = word
     end
-    same(profiles.of({ { pid = 1, argv = argv } }), want, line)
+    same(profiles.name_of({ { pid = 1, argv = argv } }), want, line)
   end
 end)
 

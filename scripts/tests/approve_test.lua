@@ -328,6 +328,11 @@ test("a command that looks whole is not trusted over a stored one that differs",
   dialog(pane, "mock:run echo U202E")
   local call = { id = "1", kind = "command", command = "echo \226\128\174", cwd = pane.cwd }
   replace_calls(function() return { call } end)
+  require("agents.standin").classify = function(screen)
+    local prompt = require("lib.screens").prompt(screen.lines, 1, screen.height)
+    prompt.kind, prompt.command, prompt.whole, prompt.yes = "command", "echo U202E", true, { "y" }
+    return { state = "asking", rule = "a profile's own", prompt = prompt }
+  end
   test.equal(pane:prompt().whole, false)
   call = nil
   test.equal(pane:prompt().command, "echo U202E")

@@ -2,11 +2,15 @@
 
 -- # Agent profiles
 
----What one file in agents/ returns: all that the bridge knows of one program.
+---What one file in agents/ returns: what is particular to one program. It needs only `program`.
 ---@class bridge.Profile
----@field matches? fun(process: bridge.Process): boolean Is this foreground process the agent?
----@field classify fun(screen: bridge.Screen): bridge.Classified A pure function of one screen.
----@field submit bridge.Submit
+---@field program? string The name of its binary or script. A packager's additions, as in `.NAME-unwrapped` or `NAME-x86_64-linux`, are ignored.
+---@field matches? fun(process: bridge.Process): boolean Recognises it where `program` does not.
+---@field placeholders? string[] Lua patterns for the text of an empty input box, for themes in which that is not faint.
+---@field titles? { working?: string[], asking?: string[] } Lua patterns for the pane titles that it sets in these states.
+---@field clue? fun(screen: bridge.Screen, box: bridge.Box?): bridge.State?, string? A state that the shared screen reader cannot see, and why. It is never `idle`, and an open dialog outranks it.
+---@field classify? fun(screen: bridge.Screen): bridge.Classified Replaces the shared screen reader. A pure function of one screen.
+---@field submit? bridge.Submit
 ---@field flags? string[] What `spawn` and `up` add to the command that starts the agent.
 ---@field records? bridge.Records How to read the conversations that it stores.
 ---@field daemon? fun(process: bridge.Process): boolean Is this a process that runs the commands of several panes? Its first word must hold the profile's name.
@@ -25,35 +29,50 @@
 
 ---@alias bridge.State "idle"|"draft"|"working"|"asking"|"starting"|"shell"|"dead"|"unknown"
 
+---What a screen shows.
 ---@class bridge.Classified
 ---@field state bridge.State
 ---@field rule string The rule that decided, in a few words.
 ---@field composer? string The input box's visible rows: "" when it is empty, nil when there is none. A working agent may have a draft.
 ---@field prompt? bridge.Prompt The dialog, when `asking`, and for start-up dialogs.
----@field welcome? boolean A first message replaces this screen, and whatever is in its composer by then.
----@field agent? string Added by `pane:state`: the name of the profile that decided.
----@field profile? bridge.Profile Added by `pane:state`.
+
+---What all witnesses say about a pane.
+---@class bridge.Observation: bridge.Classified
+---@field agent string The name of its profile.
+---@field profile bridge.Profile
+---@field witnesses table<string, string> What each said: `process`, `screen`, `clue`, `title`, `records` and `motion`.
+---@field problem? string What is wrong with the profile, if that makes the state `unknown`.
+
+---The input box, as the shared screen reader found it.
+---@class bridge.Box
+---@field first integer Its rows, from 1, without any rules around them.
+---@field last integer
+---@field text? string What is typed in it.
+---@field hint? string The placeholder or hint that follows the caret.
+---@field sign? bridge.ScreenWord Its prompt sign.
+---@field is_faint? fun(word: bridge.ScreenWord): boolean Whether a word is dim, or weaker in colour than the text near the box.
 
 ---@class bridge.Prompt
 ---@field kind "command"|"edit"|"trust"|"confirm"|"other"
 ---@field text string The dialog's text.
----@field command? string As shown: a newline may be a wrap, and parts may be hidden.
----@field path? string As shown, when the dialog is about one file.
----@field paths? string[] As shown, where one dialog can cover several files.
----@field whole boolean The screen proves that `command` or `path` is exact and complete.
----@field untitled? boolean Its title is out of sight, so `kind` is a guess.
+---@field command? string From the stored call that the dialog shows, or else as `classify` gave it.
+---@field path? string When the dialog is about one file.
+---@field paths? string[] Every file of an edit.
+---@field tool? string For another tool, such as an MCP server's: the agent's name for it.
+---@field arguments? table That tool's arguments.
+---@field whole boolean The command, files or tool are exact and complete.
 ---@field first_row integer The dialog's rows, which do not animate.
 ---@field last_row integer
 ---@field yes? string[] The keys that mean "yes, once" on this very screen, if any is safe.
 ---@field no? string[] The keys that refuse.
 
 ---@class bridge.Submit
----@field key string Submits the composer.
----@field queue_key? string Submits without disturbing work in flight.
----@field drops? boolean It may drop a message that is submitted as another turn begins. One that is then in neither its scrollback nor its stored conversation is pasted again.
+---@field key? string Submits the input box. The default is Enter.
+---@field queue_key? string Submits without disturbing work in flight. Give one only if the agent's dialogs ignore it. Without one, a message waits until the agent is idle.
 ---@field always_queue? boolean `queue_key` also submits plain text when the agent is idle, and is then the safer key.
+---@field rebound? fun(agent: bridge.RecordsAgent): table<string, string[]> For each of those keys that the person's settings have replaced, its bindings now, such as `{ Enter = { "ctrl+j" } }`. It needs `records`.
 ---@field settle? fun(bytes: integer): number Seconds needed between a paste showing and the key.
----@field placeholder? string A Lua pattern for the marker of a collapsed paste.
+---@field placeholder? string A Lua pattern for the marker of a collapsed paste, if that is not like `[Pasted …]`.
 ---@field pieces? fun(header: string, text: string): string[] Splits `header .. text` into the pastes that reach the model as the user's own words.
 ---@field dialog_delay? number Seconds in which a new dialog ignores keys.
 

@@ -42,7 +42,7 @@ function bridge.self() end
 ---@field index integer Within its window.
 ---@field width integer
 ---@field height integer
----@field command string tmux's name for the foreground program.
+---@field command string tmux's name for the foreground program. After `processes`, that of the one inside any [wrapper](shells.md#wrappers).
 ---@field cwd string
 ---@field pid integer Of the program that the pane started with.
 ---@field dead boolean That program has exited, and tmux keeps the pane.
@@ -147,17 +147,18 @@ function pane:lines(options) end
 
 -- # Agents
 
----What the pane's program is doing, judged from the screen that is given, or else a fresh one.
+---What the pane's program is doing, judged from the screen that is given, or else a fresh one. For
+---an agent with no `records`, it may watch the pane for up to a second to see whether that keeps still.
 ---@param screen? bridge.Screen
 ---@return bridge.State
----@return bridge.Classified
+---@return bridge.Observation
 function pane:state(screen) end
 
 ---Waits until the pane is in one of these states. Counts as a read.
 ---@param states bridge.State|bridge.State[]
 ---@param options? { timeout?: number }
 ---@return bridge.State
----@return bridge.Classified
+---@return bridge.Observation
 function pane:wait_state(states, options) end
 
 ---The profile that knows the pane's program: an agent's, else `"shell"`, else `"generic"`.

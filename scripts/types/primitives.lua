@@ -42,6 +42,16 @@ function screen:spans(row) end
 ---@field fg? string Nil for the default colour.
 ---@field bg? string
 
+---The runs of visible characters in a row. One ends at a blank, at a change of style, and where line
+---drawing meets other text. A single blank in reverse video, which is often a caret, counts as one.
+---@param row integer
+---@return bridge.ScreenWord[]
+function screen:words(row) end
+
+---@class bridge.ScreenWord: bridge.Span
+---@field x integer Its first column, from 0.
+---@field stop integer The column after its last.
+
 ---A screen made from the output of `capture-pane -e`, to test a profile with. It is 80 columns wide
 ---by default.
 ---@param capture string
@@ -51,7 +61,8 @@ function bridge.screen(capture, options) end
 
 ---Calls `fn` now, whenever the screen may have changed, and at least `every` so many seconds, until
 ---it returns a true value; then returns its results. After nil it may return why not, which a
----timeout shows along with `what`. `read` makes it count as a read. `options` is as in `screen`.
+---timeout shows along with `what`, and then the most seconds until the next call.
+---`read` makes it count as a read. `options` is as in `screen`.
 ---@param fn fun(screen: bridge.Screen): ...
 ---@param options? { timeout?: number, what?: string, every?: number, options?: string[], read?: boolean }
 ---@return any ...

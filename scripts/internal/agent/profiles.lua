@@ -1,31 +1,77 @@
--- Tells which file in agents/ knows a pane's program.
+-- Loads the files in agents/, and tells which one knows a program.
 local profiles = {}
 
 ---@type table<string, bridge.Profile>
 local loaded = {}
+---What is wrong with a profile, by its name.
+---@type table<string, string>
+local problems = {}
 ---Answers by command line, since many panes run the same one.
 local known, known_count = {}, 0
 local names, own = bridge.scripts("agents")
 
----A profile that does not load still keeps input away from the program of its name.
+---Replaces a broken profile by one that only recognises its program, to keep input away from that.
 ---@param name string
----@return bridge.Profile
-local function load_profile(name)
-  local ok, profile = pcall(require, "agents." .. name)
-  if ok and type(profile) == "table" and profile.classify then return profile end
-  bridge.log(
-    "warning: agents/" .. name .. ".lua is broken:",
-    ok and "it returns no classify" or profile
-  )
-  return {
-    matches = function(process) return require("lib.screens").program(process) == name end,
-    classify = function() return { state = "unknown", rule = "its profile is broken" } end,
-    submit = { key = "Enter" },
-  }
+---@param problem string
+---@param program any what the broken one gives as its program
+local function mark_broken(name, problem, program)
+  local source = bridge.bundled("agents/" .. name .. ".lua")
+  local bundled = source and assert(loadstring(source))()
+  problems[name] = "agents/" .. name .. ".lua is broken: " .. problem
+  loaded[name] = bundled and { program = bundled.program, matches = bundled.matches }
+    or { program = type(program) == "string" and program or name }
+  bridge.log("warning: " .. problems[name])
 end
 
----A bundled agent's profile is loaded only for a command line that holds its name: loading them all would
----take as long as the rest of a command.
+---@param name string
+---@return bridge.Profile
+---@return string? problem
+function profiles.get(name)
+  if not loaded[name] then
+    local ok, profile = pcall(require, "agents." .. name)
+    local problem = not ok and tostring(profile)
+      or own[name] and require("internal.agent.check").profile(profile, name)
+    loaded[name] = profile
+    if problem then mark_broken(name, problem, type(profile) == "table" and profile.program) end
+  end
+  return loaded[name], problems[name]
+end
+
+---@return string[]
+function profiles.names() return names end
+
+---Whether the profile is a file of the user's. The tests check the bundled ones.
+---@param name string
+---@return boolean
+function profiles.is_own(name) return own[name] == true end
+
+---What `spawn` and `up` add to the command that starts an agent.
+---@param name string
+---@return string[]
+function profiles.flags(name) return profiles.get(name).flags or {} end
+
+---@param name string
+---@return bridge.Setup?
+function profiles.setup(name) return profiles.get(name).setup end
+
+---@param name string
+---@param process bridge.Process
+---@return boolean
+local function matches(name, process)
+  local profile = profiles.get(name)
+  if profile.program and require("lib.screens").program(process) == profile.program then
+    return true
+  elseif not profile.matches then
+    return false
+  end
+  local ok, result = pcall(profile.matches, process)
+  if ok or problems[name] then return ok and result end
+  mark_broken(name, "`matches` raised: " .. tostring(result), profile.program)
+  return matches(name, process)
+end
+
+---A bundled agent's profile is loaded only for a command line that holds its name: loading them all
+---would take as long as the rest of a command. The user's own profiles come first.
 ---@param process bridge.Process
 ---@return string|false
 local function recognise(process)
@@ -36,43 +82,25 @@ local function recognise(process)
   end
   local found = false ---@type string|false
   for _, name in ipairs(names) do
-    if not found and (own[name] or name == "shell" or line:find(name, 1, true)) then
-      loaded[name] = loaded[name] or load_profile(name)
-      local matches = loaded[name].matches
-      found = matches and matches(process) and name or false
-    end
+    local possible = not found and (name == "shell" or line:find(name, 1, true))
+    if (possible or own[name] and not own[found]) and matches(name, process) then found = name end
   end
   known[line], known_count = found, known_count + 1
   return found
 end
 
----The first agent among a pane's foreground processes; else a shell; else "generic".
+---The profile of the first agent among a pane's foreground processes; else "shell"; else "generic".
 ---@param processes bridge.Process[]
 ---@return string name
----@return bridge.Profile
----@return bridge.Process?
-function profiles.of(processes)
+---@return bridge.Process? agent
+function profiles.name_of(processes)
   local name = "generic"
   for _, process in ipairs(processes) do
     local found = recognise(process)
-    if found and found ~= "shell" then return found, loaded[found], process end
+    if found and found ~= "shell" then return found, process end
     name = found or name
   end
-  loaded[name] = loaded[name] or load_profile(name)
-  return name, loaded[name]
-end
-
----Every agent's profile, for a screen that no process explains.
----@return bridge.Profile[]
-function profiles.agents()
-  local all = {}
-  for _, name in ipairs(names) do
-    if profiles.is_agent(name) then
-      loaded[name] = loaded[name] or load_profile(name)
-      all[#all + 1] = loaded[name]
-    end
-  end
-  return all
+  return name
 end
 
 ---@param name string

@@ -1,17 +1,7 @@
 -- How a decision on a dialog is logged and worded.
-local decisions = {}
+local subject = require("internal.agent.subject")
 
----@param prompt bridge.Request
----@return string
-local function subject(prompt)
-  local files = prompt.paths and table.concat(prompt.paths, ", ") or prompt.path
-  return prompt.command
-    or files and "edit " .. files
-    or prompt.question
-    or prompt.text:match("%w[^\n?]*%?")
-    or prompt.text:match("%w[%w ]*")
-    or ""
-end
+local decisions = {}
 
 ---@param prompt bridge.Request
 ---@param outcome string

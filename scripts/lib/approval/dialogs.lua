@@ -17,7 +17,7 @@ dialogs.GRACE_SECONDS = 1.5
 
 ---@class bridge.Sighting
 ---@field screen bridge.Screen
----@field seen bridge.Classified
+---@field seen bridge.Observation
 ---@field time number
 ---@field book { count: integer, open?: bridge.DialogMark }
 ---@field prompt? bridge.Request
@@ -50,13 +50,13 @@ function dialogs.look(pane, screen)
   local calls, asked, look = {}, {}, seen.prompt.text
   for i, request in ipairs(prompt.candidates) do
     calls[#calls + 1], asked[i] =
-      request.id, { request.command or request.paths or "", request.cwd or "" }
+      request.id, { request.command or request.paths or request.arguments or "", request.cwd or "" }
   end
   if prompt.kind == "confirm" then -- the same question again is further down
     look = table.concat(screen.lines, "\n", 1, screen.cursor_y + 1)
       .. pane.server:tmux("display-message", "-p", "-t", pane.id, "#{history_size}")
   end
-  local process = select(3, pane:agent())
+  local process = seen.source.process
   now.prompt = setmetatable(prompt, { sighting = now })
   now.mark = {
     process = process and process.pid or screen.pid,
@@ -74,7 +74,7 @@ end
 function dialogs.ripe(now)
   local request = now.prompt.candidates[1]
   if not (now.prompt.whole and now.seen.prompt.yes) then return false end
-  if not now.seen.profile.records then return true end
+  if not require("internal.agent.turns").are_stored(now.seen.source) then return true end
   return request ~= nil and request.id ~= nil
 end
 

@@ -1,5 +1,6 @@
 -- Gives one dialog its answer, once.
 local decisions, dialogs = require("lib.approval.decisions"), require("lib.approval.dialogs")
+local observer = require("internal.agent.observer")
 
 -- A dialog must stay as it is for this long, on top of the time in which it ignores keys.
 local STEADY_SECONDS = 0.15
@@ -93,8 +94,7 @@ return function(pane, judged, press)
     local keys = now.seen.prompt[press.answer]
     local split = now.prompt.kind == "confirm" and keys[2] and not pane:line_limit()
     -- Reading the stored calls takes time, in which a person may have answered.
-    local drawn = now.seen.profile.classify(pane:screen()).prompt
-    if bridge.json.encode(drawn) ~= bridge.json.encode(now.seen.prompt) then
+    if not observer.shows_same_dialog(now.seen, pane:screen()) then
       bridge.fail("changed", "the dialog in pane " .. pane .. " has changed or gone")
     end
     outcome, now.mark.pressed = "unconfirmed", bridge.now()
@@ -109,7 +109,7 @@ return function(pane, judged, press)
     end
   end
 
-  local delay = STEADY_SECONDS + (judged.seen.profile.submit.dialog_delay or 0)
+  local delay = STEADY_SECONDS + require("internal.agent.input").dialog_delay(judged.seen)
   bridge.sleep(math.max(judged.time + delay - bridge.now(), 0))
   local failure = bridge.ensure(function()
     local failure = select(2, pcall(pane.lock, pane, locked))

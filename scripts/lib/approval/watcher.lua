@@ -127,7 +127,7 @@ return function(pane, approver)
       judged, told, due = nil, nil, 0
       if dialogs.book(screen).open then dialogs.close(pane) end
     end
-    return due ~= planned
+    return due ~= planned, nil, not seen.prompt and seen.state == "unknown" and seen.recheck
   end
 
   return function()

@@ -1,29 +1,23 @@
 -- One try at giving a pane a message.
 local composer, ledger = require("lib.delivery.composer"), require("lib.delivery.ledger")
-local messages, submit = require("lib.delivery.message"), require("lib.delivery.submit")
+local input, observer = require("internal.agent.input"), require("internal.agent.observer")
+local plan, submit = require("lib.delivery.plan"), require("lib.delivery.submit")
 
 local attempt = {}
 
 attempt.OPTIONS = { ledger.OPTION }
 
 local PASTES, LEAST_PATIENCE = 3, 0.1
-local OBSTACLES = {
-  asking = "a dialog is open",
-  draft = "there is a draft in the composer",
-  working = "the agent is working",
-  starting = "the agent is starting",
-  unknown = "the agent's screen is not one that its profile knows",
-}
 
----Classifies a screen, and raises unless the program that the message is for is still there.
+---Observes a screen, and raises unless the program that the message is for is still there.
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
 ---@param message bridge.Message
----@return bridge.Classified
+---@return bridge.Observation
 function attempt.look(pane, screen, message)
   if screen.dead then bridge.fail("dead", "pane " .. pane .. " is dead: its program has exited") end
-  local name, process, profile = messages.receiver(pane)
-  local seen = profile.classify(screen)
+  local seen = observer.observe(pane, screen)
+  local name, process = seen.agent, seen.source.pid
   if name == "shell" or seen.state == "shell" then
     local text = "pane %s is at a shell, which would run the text; any agent there has exited"
     local target = bridge.text.shell(pane.label or pane.id)
@@ -33,31 +27,35 @@ function attempt.look(pane, screen, message)
   elseif name ~= message.agent or process ~= message.process then
     bridge.fail("dead", "the program in pane " .. pane .. " that the message was for has exited")
   end
-  seen.profile = profile
   return seen
 end
 
 ---What keeps a new message out of this screen, if anything.
----@param seen bridge.Classified
+---@param seen bridge.Observation
 ---@param message bridge.Message
 ---@return string?
 function attempt.obstacle(seen, message)
+  if seen.problem then return seen.problem end
   if message.agent == "generic" then
-    return seen.state ~= "unknown" and OBSTACLES[seen.state] or nil
+    return seen.state ~= "unknown" and plan.OBSTACLES[seen.state] or nil
   end
-  if seen.state ~= "working" then return OBSTACLES[seen.state] end
-  if seen.composer ~= "" then return OBSTACLES.draft end
-  return (message.when_idle or not seen.profile.submit.queue_key) and OBSTACLES.working or nil
+  local facts = {
+    state = seen.state,
+    box = seen.composer == "" and "empty" or "other",
+    keys = input.keys(seen, message.head == ""),
+  }
+  return plan.next({ phase = "waiting", when_idle = message.when_idle }, facts, bridge.now()).reason
 end
 
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
 ---@param book bridge.Ledger
 ---@param message bridge.Message
----@param seen bridge.Classified
+---@param seen bridge.Observation
 local function paste(pane, screen, book, message, seen)
   -- The space keeps a last word such as @file or \ from meaning something.
-  local head, body, split = message.head, message.body .. " ", seen.profile.submit.pieces
+  local head, body = message.head, message.body .. " "
+  local pastes = input.pastes(seen, head, body)
   book.open = {
     id = message.id,
     time = bridge.now(),
@@ -67,11 +65,9 @@ local function paste(pane, screen, book, message, seen)
     bytes = #head + #body,
     trace = composer.trace(head .. body),
   }
-  -- Pasted apart, the id stays in sight when the agent collapses a long paste.
-  local pastes = split and split(head, body) or { head, body }
-  local input = { pastes = pastes, after = screen, same_program = true, set = ledger.option(book) }
+  local step = { pastes = pastes, after = screen, same_program = true, set = ledger.option(book) }
   message.pasted = true
-  local ok, err = pcall(pane.input, pane, input)
+  local ok, err = pcall(pane.input, pane, step)
   if ok then return end
   message.pasted = bridge.is(err, "timeout", "unreachable") or nil
   error(err, 0)
@@ -108,7 +104,7 @@ end
 ---@param screen bridge.Screen
 ---@param book bridge.Ledger
 ---@param message bridge.Message
----@param seen bridge.Classified
+---@param seen bridge.Observation
 ---@return string? outcome
 ---@return string? obstacle
 local function paste_and_finish(pane, screen, book, message, seen)
@@ -177,7 +173,7 @@ function attempt.make(pane, message, patience, taken)
         text:format(message.id, pane),
         { hint = "read the pane before you send it again" }
       )
-    elseif outcome ~= "swallowed" then
+    elseif outcome ~= "again" then
       return outcome, obstacle
     end
     message.pasted = nil

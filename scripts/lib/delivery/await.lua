@@ -7,7 +7,7 @@ local CLEAR_SECONDS = 0.3
 ---@class bridge.Await
 ---@field timeout? number
 ---@field taken? fun(): boolean
----@field on_screen? fun(seen: bridge.Classified)
+---@field on_screen? fun(seen: bridge.Observation)
 
 ---Delivers a message once the way is clear, and after those that are held.
 ---@param pane bridge.Pane
@@ -16,12 +16,14 @@ local CLEAR_SECONDS = 0.3
 ---@return string outcome
 return function(pane, message, options)
   local blocked_at, deadline = -math.huge, bridge.now() + (options.timeout or math.huge)
+  local recheck ---@type number?
   ---@param screen bridge.Screen
   ---@return string?
   local function obstacle_on(screen)
     local book = ledger.read(screen)
     if ledger.outcome(book, message.id) then return end
     local seen = attempt.look(pane, screen, message)
+    recheck = seen.recheck
     if options.on_screen then options.on_screen(seen) end
     -- An open message looks like a draft, and any sender may finish it.
     local obstacle = (seen.prompt or not book.open) and attempt.obstacle(seen, message)
@@ -32,7 +34,7 @@ return function(pane, message, options)
   ---@param screen bridge.Screen
   local function step(screen)
     local outcome, obstacle = nil, obstacle_on(screen)
-    if obstacle then return nil, obstacle end
+    if obstacle then return nil, obstacle, recheck end
     local rest = blocked_at + CLEAR_SECONDS - bridge.now()
     if rest > 0 then bridge.sleep(rest) end
     outcome, obstacle = attempt.make(pane, message, deadline - bridge.now(), options.taken)

@@ -52,7 +52,7 @@ end
 ---@param closer bridge.Message
 function ledger.close(book, id, outcome, closer)
   local queue, kept = id == closer.id and closer.queue or nil, {}
-  if outcome ~= "swallowed" and (id ~= closer.id or queue) then
+  if outcome ~= "again" and (id ~= closer.id or queue) then
     kept[1] = { id = id, outcome = outcome, queue = queue }
   end
   for _, entry in ipairs(book.closed) do

@@ -1,5 +1,4 @@
 local header, log = require("lib.header"), require("lib.log")
-local profiles = require("internal.agent.profiles")
 
 local message = {}
 
@@ -19,16 +18,6 @@ local message = {}
 ---@field pasted? boolean It may be in the composer, or beyond.
 ---@field queue? string Who stores it, once it is held.
 
----@param pane bridge.Pane
----@return string name
----@return integer pid
----@return bridge.Profile
-function message.receiver(pane)
-  local processes = pane:processes()
-  local name, profile, process = profiles.of(processes)
-  return name, (process or processes[1] or { pid = 0 }).pid, profile
-end
-
 ---The calling pane. A broadcast looks it up once for all its messages.
 ---@return bridge.Pane?
 function message.sender()
@@ -47,7 +36,8 @@ function message.new(pane, text, options)
   local new = { id = bridge.text.id(), time = bridge.now(), head = "", body = text, text = text }
   new.from, new.from_label = sender and sender.id or nil, sender and sender.label or nil
   new.from_server_pid = sender and sender.server_pid or nil
-  new.agent, new.process = message.receiver(pane)
+  local receiver = require("internal.agent.observer").identify(pane)
+  new.agent, new.process = receiver.name, receiver.pid
   new.when_idle = options.ask
   if not options.raw then
     local from, reachable = header(pane, sender or nil)

@@ -27,7 +27,7 @@ end
 ---@param screen bridge.Screen
 ---@param book bridge.Ledger
 ---@param message bridge.Message
----@param seen bridge.Classified
+---@param seen bridge.Observation
 ---@return "sent"
 return function(pane, screen, book, message, seen)
   local text = message.head .. message.body
@@ -40,7 +40,7 @@ return function(pane, screen, book, message, seen)
   ledger.close(book, message.id, "sent", message)
   pane:input({
     text = text,
-    keys = { seen.profile.submit.key },
+    keys = require("internal.agent.input").keys(seen),
     after = screen,
     same_program = true,
     set = message.queue and ledger.option(book),

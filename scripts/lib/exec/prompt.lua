@@ -1,6 +1,6 @@
 -- Decides whether a pane's shell is waiting for a command on an empty line.
 local probe = require("lib.exec.probe")
-local shell = require("agents.shell")
+local profiles = require("internal.agent.profiles")
 
 local prompt = {}
 
@@ -41,12 +41,13 @@ end
 
 ---Says why a prompt that takes a line may not be one for a command. No terminal mode tells
 ---a continuation prompt from the first, nor `read` in a shell that reads both alike.
+---@param pane bridge.Pane
 ---@param at bridge.ShellPrompt
 ---@return string?
-local function doubt(at)
+local function doubt(pane, at)
   local screen = at.screen
   local text, above = before_cursor(screen), table.concat(screen.lines, "", 1, screen.cursor_y)
-  if shell.classify(screen).state == "asking" or text:find("^%(.*search.*%)`") then
+  if pane:state(screen) ~= "shell" or text:find("^%(.*search.*%)`") then
     return "it asks a question"
   end
   local known = at.signature == screen.options[prompt.OPTION] or above == "" and text ~= ""
@@ -73,7 +74,7 @@ local function look(pane, screen)
   if not first then return nil, "nothing is in the foreground" end
   if first.pid == 0 then return nil, "its processes cannot be seen from here" end
   local name = first.argv[1]:match("[^/]*$"):gsub("^%-", "")
-  if not shell.matches(first) then return nil, "it runs " .. name end
+  if profiles.name_of({ first }) ~= "shell" then return nil, "it runs " .. name end
   if not (" bash zsh fish sh dash "):find(" " .. name .. " ", 1, true) then
     return nil, "it runs " .. name .. ", and exec knows only bash, zsh, fish and sh"
   end
@@ -89,7 +90,7 @@ local function look(pane, screen)
   end
   local signature = screen.cursor_x .. ":" .. screen.lines[screen.cursor_y + 1]
   local at = { shell = name, mode = mode, screen = screen, signature = signature }
-  local why = doubt(at)
+  local why = doubt(pane, at)
   return not why and at or nil, why
 end
 
@@ -105,7 +106,7 @@ function prompt.find(pane)
     if at and (late or screen.cursor_x > 0 or screen.options[prompt.OPTION] == at.signature) then
       return at
     end
-    if why and (late or require("internal.agent.profiles").is_agent((pane:agent()))) then
+    if why and (late or profiles.is_agent((pane:agent()))) then
       refuse(
         pane,
         "is not at a shell prompt: " .. why,

@@ -1,17 +1,17 @@
 local asking, await = require("lib.asking"), require("lib.delivery.await")
-local messages = require("lib.delivery.message")
+local messages, turns = require("lib.delivery.message"), require("internal.agent.turns")
 
 local TELL_SECONDS = 0.45
 local STORE_SECONDS = 8 -- for an agent at rest to store its turn
 
 ---Makes a function that says on stderr when a dialog has stayed open, and so has no approver.
 ---@param pane bridge.Pane
----@return fun(seen: bridge.Classified)
+---@return fun(seen: bridge.Observation)
 local function dialog_teller(pane)
   local open, tell_at
   return function(seen)
     local prompt = seen.prompt
-    local about = prompt and (prompt.command or prompt.path or prompt.kind):gsub("%s+", " ")
+    local about = prompt and require("internal.agent.subject")(prompt):gsub("%s+", " ")
     if about ~= open then
       open, tell_at = about, bridge.now() + TELL_SECONDS
     elseif about and bridge.now() >= tell_at then
@@ -21,15 +21,11 @@ local function dialog_teller(pane)
   end
 end
 
----@param pane bridge.Pane
+---@param agent bridge.Agent
 ---@param message bridge.Message
----@param profile bridge.Profile
 ---@return bridge.Turn
-local function from_screen(pane, message, profile)
-  local shown = pane:read({ all = true })
-  local text = profile.answer
-    and shown:find(message.id, 1, true)
-    and profile.answer(shown, message.id)
+local function from_screen(agent, message)
+  local pane, text = agent.pane, turns.answer_on_screen(agent, message.id)
   if text then return { status = "done", text = text } end
   return bridge.fail(
     "incomplete",
@@ -44,11 +40,10 @@ end
 
 ---@param pane bridge.Pane
 ---@param message bridge.Message
----@param profile bridge.Profile
 ---@param turn fun(): bridge.Turn?
----@param tell fun(seen: bridge.Classified)
+---@param tell fun(seen: bridge.Observation)
 ---@return bridge.Turn
-local function turn_end(pane, message, profile, turn, tell)
+local function turn_end(pane, message, turn, tell)
   local active_at = bridge.now()
   ---@param screen bridge.Screen
   local function step(screen)
@@ -60,15 +55,19 @@ local function turn_end(pane, message, profile, turn, tell)
       now = turn()
     end
     if now and now.status ~= "working" then return now end
-    if seen.agent ~= message.agent or select(2, messages.receiver(pane)) ~= message.process then
+    if seen.agent ~= message.agent or seen.source.pid ~= message.process then
       bridge.fail("dead", message.agent .. " in pane " .. pane .. " exited before it answered")
     end
+    if seen.problem then bridge.fail("refused", seen.problem) end
     tell(seen)
     active_at = resting and active_at or bridge.now()
-    if not now and bridge.now() - active_at > (profile.records and STORE_SECONDS or 1) then
-      return from_screen(pane, message, profile)
+    if
+      not now
+      and bridge.now() - active_at > (turns.are_stored(seen.source) and STORE_SECONDS or 1)
+    then
+      return from_screen(seen.source, message)
     end
-    return nil, "it is " .. state
+    return nil, "it is " .. state, seen.recheck
   end
   return pane:watch(step, { what = "the answer", every = 0.5 })
 end
@@ -78,26 +77,15 @@ end
 ---@param resumed boolean an earlier run may have sent it
 ---@return string
 local function converse(pane, message, resumed)
-  local name, profile, process = pane:agent()
-  local conversation = require("internal.agent.records.conversation").of({
-    pane = pane,
-    name = name,
-    profile = profile,
-    process = process,
-  })
-  local function is_resting()
-    local state = pane:state()
-    return state == "idle" or state == "draft"
-  end
-  local turn = conversation and conversation:turn(message.id, message.time, is_resting)
-    or function() end
+  local agent = require("internal.agent.observer").identify(pane)
+  local turn = turns.follow(agent, message.id, message.time)
   local tell = dialog_teller(pane)
   local function taken() return resumed and turn() ~= nil end
   if not taken() then
     messages.log(pane, message, await(pane, message, { taken = taken, on_screen = tell }))
     message.pasted = nil
   end
-  local ended = turn_end(pane, message, profile, turn, tell)
+  local ended = turn_end(pane, message, turn, tell)
   if ended.status == "interrupted" then
     bridge.fail("interrupted_turn", "the turn in pane " .. pane .. " was interrupted")
   elseif ended.status ~= "done" then

@@ -1,12 +1,10 @@
+local observer = require("internal.agent.observer")
+
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen?
----@return bridge.State, bridge.Classified
+---@return bridge.State, bridge.Observation
 local function state(pane, screen)
-  screen = screen or pane:screen()
-  local name, profile = pane:agent()
-  local seen = screen.dead and { state = "dead", rule = "the pane's program has exited" }
-    or profile.classify(screen)
-  seen.agent, seen.profile = name, profile
+  local seen = observer.observe(pane, screen)
   return seen.state, seen
 end
 

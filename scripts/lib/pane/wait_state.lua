@@ -3,7 +3,7 @@ local STATES = require("lib.states")
 ---@param pane bridge.Pane
 ---@param states bridge.State|bridge.State[]
 ---@param options { timeout?: number }
----@return bridge.State, bridge.Classified
+---@return bridge.State, bridge.Observation
 local function wait_state(pane, states, options)
   states = type(states) == "table" and states or { states }
   local wanted = {}
@@ -24,7 +24,7 @@ local function wait_state(pane, states, options)
     function(screen)
       local state, seen = pane:state(screen)
       if wanted[state] then return state, seen end
-      return nil, "it is " .. state .. " (" .. seen.rule .. ")"
+      return nil, "it is " .. state .. " (" .. seen.rule .. ")", seen.recheck
     end,
     { timeout = options.timeout, what = "the state " .. table.concat(states, " or "), read = true }
   )

@@ -5,7 +5,7 @@ local profiles = require("internal.agent.profiles")
 local function all_agents(server)
   local panes, agents = server:panes(), {}
   for i, processes in ipairs(server:processes(panes)) do
-    agents[#agents + 1] = profiles.is_agent((profiles.of(processes))) and panes[i] or nil
+    agents[#agents + 1] = profiles.is_agent((profiles.name_of(processes))) and panes[i] or nil
   end
   return agents
 end

@@ -1,4 +1,6 @@
 -- The agents that `setup` knows, with their paths on this machine.
+local profiles = require("internal.agent.profiles")
+
 local agents = {}
 
 ---@class bridge.Installable: bridge.Setup
@@ -25,9 +27,8 @@ end
 ---@return string[]
 function agents.names()
   local names = {}
-  for _, name in ipairs((bridge.scripts("agents"))) do
-    local ok, profile = pcall(require, "agents." .. name)
-    if ok and type(profile) == "table" and profile.setup then names[#names + 1] = name end
+  for _, name in ipairs(profiles.names()) do
+    names[#names + 1] = profiles.setup(name) and name or nil
   end
   return names
 end
@@ -35,7 +36,7 @@ end
 ---@param name string
 ---@return bridge.Installable
 function agents.get(name)
-  local setup, config = require("agents." .. name).setup, {}
+  local setup, config = assert(profiles.setup(name)), {}
   for i, path in ipairs(setup.config) do
     config[i] = expand(path)
   end

@@ -29,7 +29,6 @@ end
 ---@param words bridge.CommandWord[]
 ---@return integer? index
 ---@return string? name
----@return bridge.Profile?
 local function find_agent(words)
   local expecting, wrapped = true, false
   for i, word in ipairs(words) do
@@ -39,8 +38,8 @@ local function find_agent(words)
       if wrapped then -- It may be a package: @google/gemini-cli@latest
         program = bridge.re.gsub(program, "(?:-code|-cli|-ai)?(?:@.*)?$", "")
       end
-      local name, profile = profiles.of({ { pid = 0, argv = { program } } })
-      if profiles.is_agent(name) then return i, name, profile end
+      local name = profiles.name_of({ { pid = 0, argv = { program } } })
+      if profiles.is_agent(name) then return i, name end
       local wraps = WRAPPERS:find(" " .. program .. " ", 1, true) ~= nil
       expecting, wrapped =
         wraps or bridge.re.match(word.text, [[^[-\d]|=]]) ~= nil, wrapped or wraps
@@ -48,12 +47,12 @@ local function find_agent(words)
   end
 end
 
----@param profile bridge.Profile?
+---@param agent string?
 ---@param argv string[]
 ---@return string[]
-local function missing_flags(profile, argv)
+local function missing_flags(agent, argv)
   local given, missing = "\0" .. table.concat(argv, "\0") .. "\0", {}
-  for _, flag in ipairs(profile and profile.flags or {}) do
+  for _, flag in ipairs(agent and profiles.flags(agent) or {}) do
     missing[#missing + 1] = not given:find("\0" .. flag .. "\0", 1, true) and flag or nil
   end
   return missing
@@ -78,12 +77,12 @@ function command.prepare(given)
     end
   end
   if not words[1] or words[1].text == "" then bridge.fail("invalid", "the command is empty") end
-  local at, agent, profile = find_agent(words)
+  local at, agent = find_agent(words)
   local texts = {}
   for i, word in ipairs(words) do
     texts[i] = word.text
   end
-  local missing = missing_flags(profile, texts)
+  local missing = missing_flags(agent, texts)
   for i = #missing, 1, -1 do
     if line then
       local stop = words[at].stop --[[@as integer]]
@@ -103,8 +102,8 @@ end
 ---@param pane bridge.Pane
 ---@return string[]
 function command.lacking(pane)
-  local _, profile, process = pane:agent()
-  return missing_flags(profile, process and process.argv or {})
+  local name, _, process = pane:agent()
+  return missing_flags(name, process and process.argv or {})
 end
 
 return command

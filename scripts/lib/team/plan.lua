@@ -81,7 +81,7 @@ function plan.new(server, label, member, shared)
   if new.prompt and not new.prompt:find("%S") then bridge.fail("invalid", "the prompt is empty") end
   local argv = type(member.command) == "string" and { member.command } or new.program.argv
   if
-    new.prompt and (not member.command or profiles.of({ { pid = 0, argv = argv } }) == "shell")
+    new.prompt and (not member.command or profiles.name_of({ { pid = 0, argv = argv } }) == "shell")
   then
     bridge.fail("refused", "a shell would run the prompt", { hint = "give an agent's command" })
   end

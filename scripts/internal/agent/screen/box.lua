@@ -1,0 +1,244 @@
+-- Finds the input box around the cursor, and reads what has been typed into it.
+local colours, layout =
+  require("internal.agent.screen.colours"), require("internal.agent.screen.rows")
+
+local boxes = {}
+
+---How far below an input box its footer is taken to reach, in rows.
+local FOOTER_ROWS = 12
+
+---@alias bridge.Rows table<integer, bridge.Row>
+
+---@class bridge.Box
+---@field margin number The last column at which the caret stands in an empty box that has no sign.
+---@field closed? boolean There is a rule below it.
+---@field enclosed? boolean Its frame or background sets it off from the rows above.
+
+---Goes down from the cursor's row to the box's last row.
+---@param rows bridge.Rows
+---@param at integer
+---@param x number the leftmost column of the cursor's row
+---@param height integer
+---@return integer last
+---@return bridge.Row? closing the rule below the box
+local function bottom(rows, at, x, height)
+  local own, last = rows[at], at
+  local least = layout.sign(own) and not own.bar and x + 1 or x
+  for number = at + 1, height do
+    local row = rows[number]
+    if row.rule and row.left <= x then return number - 1, row end
+    if row.left < least or row.words[1] and row.bg ~= own.bg then break end
+    -- Without a background, nothing but a blank row separates a box from its footer.
+    if row.words[1] and (own.bg or last == number - 1) then last = number end
+  end
+  return last
+end
+
+---Goes up from the cursor's row to the prompt sign that its text hangs under.
+---@param rows bridge.Rows
+---@param at integer
+---@param x number
+---@param edge? number rules that start at or left of this column end the box
+---@return integer? signed the row of the sign
+---@return integer? opening the row of the rule that ended the search
+local function top(rows, at, x, edge)
+  local signed
+  for number = at, 1, -1 do
+    local row = rows[number]
+    if number < at and row.rule and row.left <= (edge or signed and x or x - 1) then
+      return signed, number
+    end
+    if row.left < x or number == at then
+      local sign = not row.bar and layout.sign(row)
+      if sign and (number == at or sign.stop < x) then
+        signed = number
+      elseif number < at and not edge then
+        break
+      end
+      x = math.min(x, row.left)
+    end
+    -- A long label can hide the rule above the sign, but typed text there would have no style.
+    local above = signed == number and x <= 1 and (rows[number - 1].words[1] or {})
+    if above and not rows[number - 1].rule and (not edge or above.fg or above.dim or above.bg) then
+      break
+    end
+  end
+  return signed
+end
+
+---The rows behind the same vertical line as the cursor's.
+---@param rows bridge.Rows
+---@param at integer
+---@return bridge.Box
+local function behind_bar(rows, at)
+  local bar = assert(rows[at].bar)
+  ---@param row bridge.Row
+  local function continues(row)
+    return row.bar and row.bar.x == bar.x and row.bar.fg == bar.fg and not row.rule
+  end
+  local first, last = at, at
+  while continues(rows[first - 1]) do
+    first = first - 1
+  end
+  while continues(rows[last + 1]) do
+    last = last + 1
+  end
+  if first < at and not rows[first].words[1] then first = first + 1 end -- padding
+  local sign = rows[first - 1].rule and rows[first].bordered and layout.sign(rows[first]) or nil
+  return { first = first, last = last, sign = sign, margin = bar.stop + 2, enclosed = true }
+end
+
+---Where the box around a position is. A box has a prompt sign, a line at its left, or rules above
+---and below; any characters will do for those.
+---@param rows bridge.Rows
+---@param at integer
+---@param cursor_x number
+---@param height integer
+---@return bridge.Box?
+local function outline(rows, at, cursor_x, height)
+  local own = rows[at]
+  local x = math.min(own.left, cursor_x)
+  local last, closing = bottom(rows, at, x, height)
+  local signed, opening = top(rows, at, x, closing and closing.left)
+  if own.bar and not signed and not (closing and closing.left < own.bar.x) then
+    return behind_bar(rows, at)
+  end
+  if closing and (not signed or opening and opening + 1 < signed) then
+    return { first = (opening or 0) + 1, last = last, margin = closing.left + 1, closed = true }
+  end
+  if not signed then return nil end
+  local above, bg = signed - 1, rows[signed].bg
+  while bg and above > 0 and not rows[above].words[1] do
+    above = above - 1
+  end
+  return {
+    first = signed,
+    last = last,
+    sign = layout.sign(rows[signed]),
+    margin = 0,
+    closed = closing ~= nil,
+    enclosed = closing and rows[signed - 1].rule or bg and rows[above].bg ~= bg,
+  }
+end
+
+---Splits the words of the cursor's row into typed text and a hint that follows the caret.
+---@param row bridge.Row
+---@param box bridge.Box
+---@param caret_x number
+---@param placeholders string[]
+---@return bridge.ScreenWord[] typed
+---@return string? hint
+local function split_hint(row, box, caret_x, placeholders)
+  local all, before, after, faint = {}, {}, {}, nil
+  for _, word in ipairs(row.words) do
+    if word ~= box.sign then
+      all[#all + 1] = word
+      table.insert(word.x < caret_x and before or after, word)
+      if word.x >= caret_x and word ~= row.caret then -- which may hide a hint's style
+        -- In some themes typed text is grey too, and then the caret's character has that colour.
+        local known = before[#before] or row.caret and row.caret.text ~= " " and row.caret
+        local like_typed = known and layout.same_style(word, known)
+        faint = faint ~= false and not like_typed and box.is_faint(word)
+      end
+    end
+  end
+  local hint = layout.text(after)
+  for _, pattern in ipairs(before[1] and {} or placeholders) do
+    faint = faint or hint:find(pattern) ~= nil
+  end
+  -- A command, a mention and a collapsed paste are typed text in a colour of their own.
+  local typed = hint:find("^[/@]") or hint:find("^%[[Pp]aste") or hint:find("^%[Image")
+  if faint and not typed then return before, hint end
+  return all
+end
+
+---Whether a row below the cursor is the program's own: typed text is neither faint nor colourful.
+---@param row bridge.Row
+---@param box bridge.Box
+---@return boolean
+local function is_status(row, box)
+  local used, count = {}, 0
+  for _, word in ipairs(row.words) do
+    if box.is_faint(word) then return true end
+    if not used[word.fg or ""] then
+      used[word.fg or ""], count = true, count + 1
+    end
+  end
+  return count >= 3
+end
+
+---Fills in the text of a box.
+---@param box bridge.Box
+---@param rows bridge.Rows
+---@param at integer
+---@param caret_x number
+---@param placeholders string[]
+local function read_text(box, rows, at, caret_x, placeholders)
+  box.is_faint = colours.faintness(rows, box.first, box.last + 4)
+  local margin, typed = box.sign and box.sign.stop + 1 or math.huge, {}
+  for number = box.first, box.last do
+    local row = rows[number]
+    local words = number == box.first and box.sign and { unpack(row.words, 2) } or row.words
+    if number == at then
+      words, box.hint = split_hint(row, box, caret_x, placeholders)
+    elseif number > at and is_status(row, box) then
+      break
+    end
+    typed[#typed + 1] = words
+    margin = math.min(margin, words[1] and words[1].x or margin)
+  end
+  while #typed > at - box.first + 1 and not typed[#typed][1] do
+    typed[#typed] = nil
+  end
+  for i, words in ipairs(typed) do
+    typed[i] = layout.text(words, margin)
+  end
+  box.text = table.concat(typed, "\n")
+  if box.text == "" and not box.hint then -- typed spaces show only in the caret's position
+    box.text = (" "):rep(caret_x - (box.sign and margin or box.margin))
+  end
+  -- Shell mode is as much in the way as a draft.
+  if box.sign and box.sign.text == "!" then box.text = "!" .. box.text end
+end
+
+---The box of a program that moves the cursor below its last row while the pane has no focus.
+---@param screen bridge.Screen
+---@param rows bridge.Rows
+---@param placeholders string[]
+---@return bridge.Box?
+local function without_cursor(screen, rows, placeholders)
+  local last = require("lib.screens").last(screen.lines)
+  if screen.cursor_visible or screen.cursor_y < last then return nil end
+  for number = last, math.max(last - 2 * FOOTER_ROWS, 1), -1 do
+    local sign = layout.sign(rows[number])
+    if rows[number].bar and rows[number].left <= 1 then return nil end
+    local box = sign and outline(rows, number, sign.stop + 1, screen.height)
+    if box and box.sign and box.sign.x <= 2 and box.enclosed and box.last + FOOTER_ROWS >= last then
+      -- A placeholder leaves the caret's column free, so what starts there is typed.
+      read_text(box, rows, box.first, box.sign.stop + 2, placeholders)
+      box.enclosed = false -- the chosen row of a list can look the same
+      return (box.hint or box.text:find("%S")) and box or nil
+    end
+  end
+end
+
+---@param screen bridge.Screen
+---@param rows bridge.Rows
+---@param placeholders string[] patterns for placeholders that may have no colour
+---@return bridge.Box?
+function boxes.find(screen, rows, placeholders)
+  local at = screen.cursor_y + 1
+  local drawn = not screen.cursor_visible and rows[at].caret
+  local x = drawn and drawn.x or screen.cursor_x
+  local box = outline(rows, at, x, screen.height)
+  -- Out of focus, a program may draw no caret and still keep the cursor in its box.
+  local has_caret = screen.cursor_visible or drawn or box and box.sign and box.closed
+  local frame = box and (box.first == at and box.sign or rows[at].bar)
+  if not (box and has_caret) or frame and x <= frame.stop or x >= screen.width then
+    return without_cursor(screen, rows, placeholders)
+  end
+  read_text(box, rows, at, x, placeholders)
+  return box
+end
+
+return boxes

@@ -1,0 +1,174 @@
+-- Decides the next step of a delivery from its phase, one observation and the time. It touches
+-- nothing, and knows nothing of any one agent.
+local plan = {}
+
+local SHOW_SECONDS = 3 -- for a paste to show, or a key to be taken, before the lock is given up
+local DRAW_SECONDS = 2 -- for an agent that has read a paste to draw it
+local TRACE_SECONDS = 1 -- for a submitted message to show in the transcript
+local DROPPED_SECONDS = 8 -- before a submitted message that is nowhere is pasted again
+local LOST_SECONDS = 20 -- for any sign of a message that has left the input box
+local RETRY_SECONDS = 0.15 -- between the first two presses of the key; it doubles
+local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
+local BYTES_PER_SECOND = 20000
+
+---What is in the way of a message in each state.
+local OBSTACLES = {
+  asking = "a dialog is open",
+  draft = "there is a draft in the composer",
+  working = "the agent is working",
+  starting = "the agent is starting",
+  unknown = "the agent's state is unknown",
+}
+plan.OBSTACLES = OBSTACLES
+
+---How far a delivery has come.
+---@class bridge.Progress
+---@field phase "waiting"|"pasted"|"pressed"
+---@field when_idle? boolean The message waits for a turn of its own.
+---@field pasted_at? number
+---@field bytes? integer
+---@field began? number When this sender took the pasted message on.
+---@field outcome? "delivered"|"queued" What the key that was pressed leads to.
+---@field pressed_at? number
+---@field presses? integer
+---@field was_working? boolean The agent was at the paste. A tall text can hide the signs of that.
+---@field never_showed? boolean The input box has been watched, and empty, ever since the paste.
+---@field saw_work? boolean The screen has shown work since the key.
+---@field ours? boolean The input box held the message at the last look.
+---@field since? number When `ours` last changed.
+
+---One observation, as it bears on one message.
+---@class bridge.Facts
+---@field state bridge.State
+---@field dialog? boolean
+---@field shows_work? boolean The screen itself does.
+---@field box? "empty"|"ours"|"mixed"|"other" What the input box holds; "mixed" is ours with more.
+---@field keys? string[] What submits the input box, if anything does so safely now.
+---@field key_delay? number
+---@field unread? boolean The agent has input that it has not read.
+---@field trace? bridge.Arrival
+
+---@class bridge.Action
+---@field step "paste"|"press"|"wait"|"hold"|"done"|"again"|"lost" `again` is a new paste; `lost` is that nobody can tell.
+---@field reason? string Why it is held.
+---@field outcome? string When it is done.
+
+---@param reason string
+---@return bridge.Action
+local function hold(reason) return { step = "hold", reason = reason } end
+
+---@param facts bridge.Facts
+---@return bridge.Action
+local function without_keys(facts)
+  local unbound = "the agent's submit key is bound to one that tmux cannot send"
+  return hold(facts.state == "working" and OBSTACLES.working or unbound)
+end
+
+---@param progress bridge.Progress
+---@param facts bridge.Facts
+---@return bridge.Action
+local function before_paste(progress, facts)
+  if facts.state ~= "idle" and facts.state ~= "working" then
+    return hold(OBSTACLES[facts.state] or OBSTACLES.unknown)
+  elseif facts.box ~= "empty" then
+    return hold(OBSTACLES.draft)
+  elseif facts.state == "working" and progress.when_idle then
+    return hold(OBSTACLES.working)
+  end
+  return facts.keys and { step = "paste" } or without_keys(facts)
+end
+
+---@param progress bridge.Progress
+---@param facts bridge.Facts
+---@param now number
+---@return bridge.Action?
+local function while_in_box(progress, facts, now)
+  if not facts.keys then return without_keys(facts) end
+  local presses = progress.presses or 0
+  local retry_at = presses > 0 and progress.pressed_at + RETRY_SECONDS * 2 ^ (presses - 1) or 0
+  -- Two keys that are read together could both find the text there.
+  local key_waits = progress.phase == "pressed" and facts.unread
+  if key_waits or now < retry_at or now < progress.since + (facts.key_delay or 0) then return end
+  local queued = facts.state == "working" or progress.was_working
+  progress.phase, progress.outcome = "pressed", queued and "queued" or "delivered"
+  progress.pressed_at, progress.presses = now, presses + 1
+  return { step = "press" }
+end
+
+---Whether the agent has the message, which is not in the input box.
+---@param progress bridge.Progress
+---@param facts bridge.Facts
+---@param absent number for how many seconds it has not been there
+---@return boolean?
+local function has_arrived(progress, facts, absent)
+  local trace, steady = facts.trace, absent > STEADY_SECONDS
+  local emptied = progress.phase == "pressed" and (facts.box == "empty" or steady)
+  if trace == "shown" then -- In an input box that was not recognised, it would show too.
+    return facts.box == "empty" and steady or emptied and (facts.box ~= nil or facts.dialog)
+  elseif trace == "stored" then
+    -- An agent may store a first message and only then replace its screen, and any paste in it.
+    return facts.dialog or emptied and progress.saw_work or absent > TRACE_SECONDS
+  end
+  if not emptied then return false end
+  if trace == "untraceable" then return true end
+  if progress.outcome == "queued" then return facts.box ~= nil end -- A queue is not stored.
+  return trace == "unread" and progress.saw_work and absent > TRACE_SECONDS
+end
+
+---@param progress bridge.Progress
+---@param facts bridge.Facts
+---@param now number
+---@return bridge.Action?
+local function while_absent(progress, facts, now)
+  local absent, age = now - progress.since, now - progress.pasted_at
+  if facts.box == "mixed" then
+    local reason = "someone typed into the composer along with the message"
+    return absent > STEADY_SECONDS and hold(reason) or nil
+  elseif has_arrived(progress, facts, absent) then
+    return { step = "done", outcome = progress.outcome or "delivered" }
+  elseif absent <= STEADY_SECONDS or facts.trace == "stored" then
+    return nil
+  elseif facts.dialog then
+    return hold(OBSTACLES.asking)
+  end
+  local drawn = age >= DRAW_SECONDS + progress.bytes / BYTES_PER_SECOND
+  if facts.box ~= "empty" or facts.unread or not drawn then return nil end
+  -- An idle agent has no queue, so what it has not stored, it does not have.
+  local idle = facts.state == "idle"
+  local swallowed = progress.phase == "pasted"
+    and (progress.never_showed or idle and facts.trace ~= "untraceable")
+  if swallowed or idle and facts.trace == "nowhere" and age > DROPPED_SECONDS then
+    return { step = "again" }
+  end
+  return idle and age > LOST_SECONDS and { step = "lost" } or nil
+end
+
+---The next action, and the progress once that is taken.
+---@param before bridge.Progress
+---@param facts bridge.Facts
+---@param now number
+---@return bridge.Action
+---@return bridge.Progress
+function plan.next(before, facts, now)
+  if before.phase == "waiting" then return before_paste(before, facts), before end
+  local progress = {}
+  for key, value in pairs(before) do
+    progress[key] = value
+  end
+  local ours = facts.box == "ours" and (facts.state == "draft" or facts.state == "working")
+  progress.ours, progress.since = ours, ours == before.ours and before.since or now
+  progress.never_showed = before.never_showed and (facts.box or "empty") == "empty"
+  progress.saw_work = before.saw_work or before.phase == "pressed" and facts.shows_work
+
+  local action
+  if ours then
+    action = while_in_box(progress, facts, now)
+  elseif facts.box ~= "ours" then
+    action = while_absent(progress, facts, now)
+  end
+  local late = now > progress.began + SHOW_SECONDS + progress.bytes / BYTES_PER_SECOND
+  return action or late and hold("the agent has not taken the text yet") or { step = "wait" },
+    progress
+end
+
+return plan
