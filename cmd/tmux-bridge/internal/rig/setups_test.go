@@ -87,12 +87,11 @@ func stores(glob, text string) step {
 	}
 }
 
-// slashCommand sends a slash command as a workflow would, and waits for what it prints.
-func slashCommand(command, prints string) step {
+// slashCommand sends a slash command as a workflow would.
+func slashCommand(command string) step {
 	return func(r *Rig, pane string) {
 		r.await(pane, "idle")
 		r.expect(r.Run("send", "--raw", pane, command), "delivered")
-		r.WaitMatch(pane, prints)
 	}
 }
 
@@ -124,9 +123,9 @@ var setUps = map[string][]setUp{
 		{name: "accepted-plan", command: "claude --permission-mode plan", steps: do(acceptPlan, shows(`─ [\w -]+ ─`))},
 		{name: "left-and-back", steps: do(chat, press("Left"), shows("moved to the background"), press("Enter"),
 			shows(ready["claude"]), lacks("moved to the background"), stores(".claude/sessions/*.json", "parkedJobId"))},
-		{name: "slash-clear", steps: do(chat, slashCommand("/clear", "/clear"), lacks("Good morning"))},
-		{name: "slash-compact", steps: do(chat, chat, slashCommand("/compact", "Compacted"))},
-		{name: "slash-context", steps: do(slashCommand("/context", "Free space"))},
+		{name: "slash-clear", steps: do(chat, slashCommand("/clear"), lacks("Good morning"))},
+		{name: "slash-compact", steps: do(chat, chat, slashCommand("/compact"), shows("Compacted"))},
+		{name: "slash-context", steps: do(slashCommand("/context"), shows("Free space"))},
 		{name: "enter-rebound",
 			settings: `merge ~/.claude/keybindings.json '{"bindings":[{"context":"Chat","bindings":{"enter":"chat:newline","ctrl+j":"chat:submit"}}]}'`,
 			steps:    do(press("a"), press("Enter"), press("b"), shows(`❯.a\n  b\n─`), press("BSpace", "BSpace", "BSpace"))},
