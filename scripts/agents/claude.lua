@@ -102,37 +102,44 @@ local function read_note(agent, pid, started)
     }
 end
 
+---The background sessions that are running.
+---@param agent bridge.RecordsAgent
+---@return { note: table, source: bridge.Source }[]
+local function jobs(agent)
+  local found = {}
+  for _, file in ipairs(agent.pane:files(home(agent) .. "/sessions", 0)) do
+    local pid = tonumber(file.path:match("/([1-9]%d*)%.json$") or "")
+    local launch = pid and read_note(agent, pid, 0).kind == "bg" and agent.pane:launch(pid)
+    if pid and launch then
+      local note, source = read_note(agent, pid, launch.time)
+      found[#found + 1] = source and { note = note, source = source }
+    end
+  end
+  return found
+end
+
 ---After Left, or with `claude attach`, the pane only displays a background session. That may be
 ---any of them, and the pane's title has its name.
 ---@param agent bridge.RecordsAgent
 ---@return bridge.Source?
-local function attached(agent)
-  local pane, found, title = agent.pane, {}, nil
-  for _, file in ipairs(pane:files(home(agent) .. "/sessions", 0)) do
-    local pid = tonumber(file.path:match("/([1-9]%d*)%.json$") or "")
-    local note = pid and read_note(agent, pid, 0) or {}
-    local launch = pid and note.kind == "bg" and not note.unwatched and pane:launch(pid)
-    if pid and launch then
-      title = title or pane:screen().title
-      if note.name == title or note.name == title:match("^[^%w ]+ (.*)") then
-        found[#found + 1] = select(2, read_note(agent, pid, launch.time))
-      end
-    end
-  end
-  return not found[2] and found[1] or nil
-end
-
----@param agent bridge.RecordsAgent
----@return bridge.Source?
 local function current(agent)
-  local note, source = read_note(agent, agent.process.pid, agent.started)
-  for _, process in ipairs(source and {} or agent.pane:processes()) do -- below a launcher
-    if not source and process.pid > 0 then
-      note, source = read_note(agent, process.pid, agent.started)
+  local note, own = read_note(agent, agent.process.pid, agent.started)
+  for _, process in ipairs(own and {} or agent.pane:processes()) do -- below a launcher
+    if not own and process.pid > 0 then
+      note, own = read_note(agent, process.pid, agent.started)
     end
   end
-  if source and not note.parkedJobId then return source end
-  return attached(agent)
+  local release = tonumber(tostring(note.version):match("^2%.1%.(%d+)") or "") or math.huge
+  if own and not note.parkedJobId and release >= 290 then return own end
+  local running, named = jobs(agent), {}
+  -- An older release does not note that it has moved its session to the background.
+  if not running[1] then return not note.parkedJobId and own or nil end
+  local title = agent.pane:screen().title
+  for _, job in ipairs(running) do
+    local is_named = job.note.name == title or job.note.name == title:match("^[^%w ]+ (.*)")
+    named[#named + 1] = job.note.name and is_named and not job.note.unwatched and job.source or nil
+  end
+  return not named[2] and named[1] or nil
 end
 
 ---@param _ bridge.RecordsAgent
@@ -197,8 +204,7 @@ local function reader(emit, source)
     end
   end
 
-  return function(r)
-    if not r.uuid or r.isSidechain and not source.parent then return end
+  local function read(r)
     local message = get("table", r, "message")
     if r.type == "assistant" and message then
       read_response(r, message)
@@ -220,6 +226,21 @@ local function reader(emit, source)
       end
     end
     if chain then chain[r.uuid] = true end
+  end
+
+  -- Older releases may store a quick first answer before the message that it answers.
+  local early = {}
+  return function(r)
+    if not r.uuid or r.isSidechain and not source.parent then return end
+    read(r)
+    if not chain then
+      early[#early + 1] = #early < 8 and r or nil
+    elseif early[1] then
+      for _, answer in ipairs(early) do
+        if tostring(answer.timestamp) > tostring(r.timestamp) then read(answer) end
+      end
+      early = {}
+    end
   end
 end
 

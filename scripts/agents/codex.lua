@@ -213,6 +213,7 @@ local records = {
     return require("lib.stored").list(agent, home(agent) .. "/sessions", since, describe)
   end,
   reader = reader,
+  banner = "^%W*>_ OpenAI Codex",
   stores_every_ending = true,
   tools = {
     exec = read_script,

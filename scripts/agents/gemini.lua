@@ -56,8 +56,8 @@ local function reader(emit)
 
   local function read_call(call, is_old)
     local id, tool = get("string", call, "id"), get("string", call, "name")
-    if not (id and tool) or is_old and not open[id] then return end
-    local finished = FINISHED[call.status or ""]
+    local finished = FINISHED[get("string", call, "status") or ""]
+    if not (id and tool) or is_old and finished and not open[id] then return end
     if not finished or open[id] == nil then
       emit("call", { id = id, tool = tool, arguments = get("table", call, "args") })
     end

@@ -33,14 +33,15 @@ local SESSIONS = [[
   select id, parent_id as parent, directory as cwd, (
     select data ->> '$.time.completed' is null from message
     where session_id = s.id and data ->> 'role' = 'assistant' order by time_created desc limit 1
-  ) as busy from session s where time_updated >= cast(?1 as real) * 1000]]
+  ) as running from session s where time_updated >= cast(?1 as real) * 1000]]
 local EARLIER = [[
   select cast(time_created as text) as time from message
   where session_id = ?1 and time_created < cast(?2 as real) * 1000 and data ->> 'role' = 'assistant'
   order by time_created desc limit 1 offset 2]]
 local MESSAGES = [[
   select id, cast(time_created as text) as time, data, (
-    select json_group_array(json_set(data, '$.id', id) order by id) from part where message_id = m.id
+    select json_group_array(json_set(data, '$.id', id) order by id) from part
+    where message_id = m.id and json_type(data) = 'object'
   ) as parts from message m
   where session_id = ?1 and (time_created, id) > (?2, ?3) order by time_created, id]]
 
@@ -68,7 +69,7 @@ local function list(agent, since)
   local path = database(agent)
   local sources = agent.pane:query(path, SESSIONS, tostring(since))
   for _, source in ipairs(sources) do
-    source.path, source.finished = path, source.busy ~= 1
+    source.path, source.running = path, source.running == 1
   end
   return sources
 end

@@ -17,9 +17,9 @@ local function lines_of(file)
 end
 
 ---A pane with real files, whose process and screen are made up, and its conversation.
-local function pane_for(agent, home, pid)
-  home = home or scratch()
-  local process = { pid = pid or 7, argv = { agent } }
+local function pane_for(agent)
+  local home = scratch()
+  local process = { pid = 7, argv = { agent } }
   local pane = { cwd = "/tmp/demo", home = home, path = home .. PATHS[agent], bytes = 0 }
   pane.started, pane.open, pane.shown = 1000, {}, { lines = {}, title = "" }
   function pane.processes() return { process } end
@@ -42,10 +42,8 @@ local function pane_for(agent, home, pid)
   function pane.turn(id, since)
     return conversation:turn(id, since or 1000, function() return pane.resting end)
   end
-  if not pid then
-    append(home .. "/.claude/sessions/7.json", '{"sessionId": "session", "status": "idle"}')
-    append(home .. "/.gemini/tmp/demo/.project_root", "/tmp/demo")
-  end
+  append(home .. "/.claude/sessions/7.json", '{"sessionId": "session", "status": "idle"}')
+  append(home .. "/.gemini/tmp/demo/.project_root", "/tmp/demo")
   return pane, conversation, lines_of(agent .. (agent == "opencode" and ".sql" or ".jsonl"))
 end
 
@@ -227,4 +225,374 @@ case("a patch names every file that it changes", function()
   local patch = "*** Begin Patch\n*** Update File: a\n*** Move to: ../b\n*** Delete File: /c \n"
   local want = { kind = "edit", cwd = "/p", paths = { "/p/a", "/p/../b", "/c" } }
   same(require("lib.stored").patch("/p", patch), want)
+end)
+
+local function text_of(file) return table.concat(lines_of(file)) end
+
+---Each open call in a few words.
+local function asked(conversation)
+  local list = {}
+  for i, call in ipairs(conversation:calls()) do
+    list[i] = call.kind .. " " .. (call.command or call.path or call.tool)
+  end
+  table.sort(list)
+  return list
+end
+
+---Stores a file line by line, and returns what `asked` gave after each change.
+local function asked_during(pane, conversation, file)
+  local changes, last = {}, ""
+  for _, line in ipairs(lines_of(file)) do
+    append(pane.path, line)
+    local now = table.concat(asked(conversation), ", ")
+    changes[#changes + 1], last = now ~= last and now or nil, now
+  end
+  return changes
+end
+
+local function note(pane, pid, fields)
+  local path = ("%s/.claude/sessions/%d.json"):format(pane.home, pid)
+  fields.cwd, fields.sessionId = "/tmp/demo", fields.sessionId or "session"
+  os.remove(path)
+  append(path, bridge.json.encode(fields))
+end
+
+---A Codex record of this moment.
+local function codex_record(type, payload)
+  local record = { timestamp = os.date("!%Y-%m-%dT%H:%M:%SZ"), type = type, payload = payload }
+  return bridge.json.encode(record) .. "\n"
+end
+
+local function script(id, source)
+  return codex_record("response_item", { call_id = id, name = "exec", input = source })
+end
+
+local function events_of(conversation)
+  local events, source = {}, conversation.records.list(conversation:agent(), 0)[1]
+  local stream = require("internal.agent.records.stream")
+  stream
+    .open(conversation, source, { since = 0 }, function(event) events[#events + 1] = event end)
+    :update()
+  return events
+end
+
+for agent in pairs(PATHS) do
+  case(agent .. ": the stream starts and ends each turn once, and answers each call", function()
+    local pane, conversation, lines = pane_for(agent)
+    append(pane.path, table.concat(lines))
+    local open, calls, statuses = false, {}, {}
+    for _, event in ipairs(events_of(conversation)) do
+      assert(event.time > 1798901000 and event.time < 1798903000, event.time)
+      if event.type == "turn_start" or event.type == "turn_end" then
+        same(open, event.type == "turn_end", event.type)
+        open, statuses[#statuses + 1] = not open, event.status
+      end
+      assert(event.type ~= "turn_start" or event.text:find("^%[id:"))
+      if event.type == "call" or event.type == "result" then calls[#calls + 1] = event.type end
+    end
+    same(
+      { unpack(statuses, 1, 6) },
+      { "done", "done", "interrupted", "interrupted", "error", "done" }
+    )
+    same(calls, { "call", "result", "call", "result", "call", "result" })
+  end)
+end
+
+for agent, file in pairs({
+  claude = "claude-plan.jsonl",
+  codex = "codex-scripts.jsonl",
+  gemini = "gemini-0.47.0.jsonl",
+  opencode = "opencode-subagent.sql",
+}) do
+  case(agent .. ": a turn's usage counts each response once", function()
+    local pane, conversation = pane_for(agent)
+    append(pane.path, text_of(file))
+    local usages = {}
+    for _, event in ipairs(events_of(conversation)) do
+      usages[#usages + 1] = event.type == "turn_end" and event.usage or nil
+    end
+    -- The mock reports 10 and 5 tokens a response. A turn with a call has two.
+    local responses = agent == "opencode" and 1 or 2
+    local want = { input = 10 * responses, output = 5 * responses, cached = 0, context = 15 }
+    same(usages[agent == "gemini" and 2 or 1], want)
+  end)
+end
+
+for file, want in pairs({
+  ["claude-2.1.201.jsonl"] = { aaa1 = "done first answer" },
+  ["claude-plan.jsonl"] = { aaa1 = "done ACK 3", aaa3 = "working " },
+  ["codex-0.142.5.jsonl"] = {
+    aaa1 = "done first answer",
+    aaa3 = "interrupted ",
+    aaa5 = "error the model did not answer",
+  },
+  ["codex-scripts.jsonl"] = { aaa4 = "done ACK 9", aaa5 = "limited You’ve hit your usage limit" },
+  ["gemini-0.47.0.jsonl"] = { aaa2 = "done ACK 3", aaa4 = "interrupted " },
+  ["gemini-resumed.jsonl"] = { aaa2 = "done ACK 6", aaa3 = "done ACK 10" },
+}) do
+  case(file .. ": outcomes", function()
+    local pane = pane_for(file:match("^%a+"))
+    append(pane.path, text_of(file))
+    pane.resting = true
+    for id, outcome in pairs(want) do
+      local turn = pane.turn(id)()
+      same((turn.status .. " " .. (turn.text or "")):sub(1, #outcome), outcome, id)
+    end
+  end)
+end
+
+case(
+  "a turn with no stored ending is interrupted after a rest, unless it is known to run",
+  function()
+    local silent, busy, stepping = pane_for("claude"), pane_for("claude"), pane_for("opencode")
+    append(silent.path, lines_of("claude.jsonl")[1])
+    append(busy.path, lines_of("claude.jsonl")[1])
+    note(busy, 7, { status = "busy" })
+    append(stepping.path, text_of("opencode-subagent.sql"))
+    silent.resting, busy.resting, stepping.resting = true, true, true
+    local turns = { silent.turn("aaa1"), busy.turn("aaa1"), stepping.turn("aaa2") }
+    local function statuses() return { turns[1]().status, turns[2]().status, turns[3]().status } end
+    same(statuses(), { "working", "working", "working" })
+    bridge.sleep(2.05)
+    same(statuses(), { "interrupted", "working", "working" })
+  end
+)
+
+case("a file that is cut and written again is read again", function()
+  local pane, conversation, lines = pane_for("claude")
+  append(pane.path, table.concat(lines, "", 1, 6))
+  local turn = pane.turn("aaa2")
+  same({ turn().status, #asked(conversation) }, { "working", 1 })
+  os.remove(pane.path)
+  append(pane.path, table.concat(lines, "", 1, 4) .. table.concat(lines, "", 11, 13))
+  append(pane.path, ("{}\n"):rep(2000))
+  same(
+    { turn().status, asked(conversation) },
+    { "interrupted", { "edit /tmp/demo/sub/dir/new.txt" } }
+  )
+end)
+
+case("calls from before the process started are not open", function()
+  local pane, conversation, lines = pane_for("claude")
+  pane.started = 1798903000
+  append(pane.path, table.concat(lines, "", 1, 6))
+  same(asked(conversation), {})
+end)
+
+case("claude: its note names the conversation and the activity", function()
+  local pane, conversation, lines = pane_for("claude")
+  append(pane.path, table.concat(lines, "", 1, 6))
+  append(pane.path:gsub("session%.", "neighbour."), table.concat(lines, "", 11, 13))
+  same(conversation:current(), { id = "session", path = pane.path })
+  same(asked(conversation), { "command touch 'a b' && echo id:aaa9" })
+  for status, want in pairs({
+    idle = "idle",
+    shell = "idle",
+    waiting = "asking",
+    busy = "working",
+    new = false,
+  }) do
+    note(pane, 7, { status = status, statusUpdatedAt = 1798902362000 })
+    same(conversation:activity() or false, want, status)
+  end
+  note(pane, 7, { status = "idle", sessionId = "cleared" })
+  same({ conversation:current(), asked(conversation) }, { { id = "cleared" }, {} })
+  note(pane, 7, { status = "idle", startedAt = 1 })
+  same(
+    { conversation:activity() or false, #asked(conversation) },
+    { false, 2 },
+    "another process's note"
+  )
+end)
+
+case("claude: a background subagent is no work, and its calls are the pane's", function()
+  local pane, conversation = pane_for("claude")
+  local changes = asked_during(pane, conversation, "claude-plan.jsonl")
+  same(changes, { "question ExitPlanMode", "", "command touch xx", "", "tool Agent", "" })
+  note(pane, 7, { status = "busy", statusUpdatedAt = 1798902000000 })
+  same(conversation:activity(), nil)
+  append(pane.path:gsub("%.jsonl", "/subagents/agent-1%0"), text_of("claude-child.jsonl"))
+  same(asked(conversation), { "command touch sub" })
+end)
+
+for release, own in pairs({ ["2.1.358"] = { parkedJobId = "job" }, ["2.1.201"] = {} }) do
+  case("claude " .. release .. ": after Left, the title names the background session", function()
+    local pane, conversation, lines = pane_for("claude")
+    own.status, own.version = "idle", release
+    note(pane, 7, own)
+    note(pane, 8, { kind = "bg", sessionId = "job", name = "demo-task", status = "waiting" })
+    note(pane, 9, { kind = "bg", sessionId = "other", name = "task", status = "idle" })
+    append(pane.path:gsub("session%.", "job."), table.concat(lines, "", 1, 6))
+    append(pane.path:gsub("session%.", "other."), table.concat(lines, "", 11, 13))
+    pane.shown.title = "claude agents"
+    same({ conversation:activity() or false, #asked(conversation) }, { false, 2 })
+    pane.shown.title = "✳ demo-task"
+    same(
+      { conversation:activity(), conversation:current().id, #asked(conversation) },
+      { "asking", "job", 1 }
+    )
+  end)
+end
+
+case("codex: a script that yields stays open until it is seen to end", function()
+  local pane, conversation = pane_for("codex")
+  local changes = asked_during(pane, conversation, "codex-scripts.jsonl")
+  same(changes, { "tool spawn_agent", "", "command touch later", "" })
+  pane, conversation = pane_for("codex")
+  append(
+    pane.path,
+    (text_of("codex-scripts.jsonl"):gsub("Script completed", "Script running with cell ID 1"))
+  )
+  same(asked(conversation), { "command touch later" })
+end)
+
+for source, want in pairs({
+  ['await Promise.all([tools.exec_command({cmd: "a"}), tools.mcp__x__y({z: 1})])'] = {
+    "command a",
+    "tool mcp__x__y",
+  },
+  ['tools.apply_patch("*** Add File: a\\n+x")'] = { "edit /tmp/demo/a" },
+  ['tools.apply_patch("nothing")'] = { "other apply_patch" },
+  ['tools.exec_command({cmd: load("x")})'] = { "other exec" },
+  ['tools.exec_command({cmd: "a", shell: "python3"})'] = { "other exec_command" },
+  ['tools.exec_command({cmd: "a", workdir: 1})'] = { "other exec_command" },
+  ['tools.exec_command({cmd: "cd b; apply_patch <<EOF\\nEOF"})'] = { "other exec_command" },
+  ['tools.write_stdin({session_id: 1, chars: "rm x\\n"})'] = { "other write_stdin" },
+  ["tools.write_stdin({session_id: 1})"] = { "tool write_stdin" },
+  ['text("no call")'] = {},
+}) do
+  case("codex: " .. source, function()
+    local pane, conversation, lines = pane_for("codex")
+    local notify =
+      codex_record("response_item", { call_id = "1", name = "exec", output = "Script completed" })
+    append(pane.path, lines[1] .. script("1", source) .. notify)
+    same(asked(conversation), want)
+    for _, call in ipairs(conversation:calls()) do
+      same(call.doubt ~= nil, call.kind == "other", "doubt")
+    end
+  end)
+end
+
+case("codex: open files name the conversation, or narrow the candidates", function()
+  local pane, conversation = pane_for("codex")
+  local head = lines_of("codex-scripts.jsonl")[1]
+  local id = bridge.json.decode(head).payload.id
+  local function rollout(name, text)
+    local path = pane.path:gsub("%.jsonl", "-" .. name .. "%0")
+    append(path, text)
+    return path
+  end
+  local function run(command) return script("1", 'tools.exec_command({cmd: "' .. command .. '"})') end
+  local own =
+    rollout(id, head .. codex_record("event_msg", { type = "user_message", message = "go" }))
+  local other = rollout("b", head:gsub(id:gsub("%p", "%%%0"), "b") .. run("other"))
+  pane.open[7] = { own, pane.home .. "/.codex/thread-writer-locks/" .. id .. ".lock" }
+  same(conversation:current(), { id = id, path = own })
+  same({ conversation:activity(), asked(conversation) }, { "working", {} })
+  append(own, run("own"))
+  same(conversation:activity(), nil, "a dialog may be open")
+  local child = rollout("c", text_of("codex-child.jsonl") .. run("child"))
+  same(asked(conversation), { "command child", "command own" })
+
+  pane.open[7][3] = pane.home .. "/.codex/thread-writer-locks/d.lock"
+  same(conversation:current(), nil, "after /new")
+  pane.open = { [8] = { other, child } }
+  same(asked(conversation), { "command child", "command other", "command own" })
+  append(pane.home .. "/.codex/app-server-daemon/daemon.pid", '{"pid": 8}')
+  same(asked(conversation), { "command child", "command other" })
+end)
+
+case("codex: a turn that was killed is no work", function()
+  for _, times in ipairs({ { started = 5, said = 10 }, { started = 100, said = 60 } }) do
+    local pane, conversation, lines = pane_for("codex")
+    local path = pane.path:gsub("%.jsonl", "-a%0")
+    local said = codex_record("event_msg", { type = "user_message", message = "go" })
+    append(
+      path,
+      lines[1] .. said:gsub("%d+%-[%dT:-]+", os.date("!%Y-%m-%dT%H:%M:%S", os.time() - times.said))
+    )
+    pane.started, pane.open[7] = os.time() - times.started, { path, "/thread-writer-locks/a.lock" }
+    same(select(2, conversation:activity()), "the last turn has no recent record")
+  end
+end)
+
+case("codex: text above its banner is an earlier conversation's", function()
+  local pane, conversation = pane_for("codex")
+  append(pane.path, text_of("codex-0.142.5.jsonl"))
+  pane.shown.lines = { "│ >_ OpenAI Codex (v0.142.5) │", "› [id:aaa5] mock:error 400" }
+  same(conversation:current().path, pane.path)
+  pane.shown.lines[3] = pane.shown.lines[1]
+  same(conversation:current(), nil)
+end)
+
+case("gemini: the screen names a conversation, and rules out only other folders", function()
+  local pane, conversation = pane_for("gemini")
+  local function chat(project, id, said, command)
+    local folder = pane.home .. "/.gemini/tmp/" .. project
+    os.remove(folder .. "/.project_root")
+    append(folder .. "/.project_root", "/tmp/" .. project)
+    local call = { id = "1", name = "run_shell_command", args = { command = command } }
+    for _, record in ipairs({
+      { sessionId = id },
+      { id = "1", type = "user", content = "The same opening words for all." },
+      { id = "2", type = "user", content = said },
+      { id = "3", type = "gemini", toolCalls = { call } },
+    }) do
+      append(folder .. "/chats/" .. id .. ".jsonl", bridge.json.encode(record) .. "\n")
+    end
+  end
+  chat("demo", "a", "Rename the **parser's** `tokens`", "a")
+  chat("demo", "b", "Traduis la préface en français", "b")
+  chat("elsewhere", "c", "Measure the start-up time", "c")
+  for screen, want in pairs({
+    ["> The same opening words for all."] = { false, 3 },
+    ["│ Rename the par │\n│ ser's tokens │"] = { "a", 2 },
+    ["> Traduis la préface en français"] = { "b", 2 },
+    ["> Measure the start-up time"] = { "c", 3 },
+    ["Rename the parser's tokens\nMeasure the start-up time"] = { false, 3 },
+  }) do
+    pane.shown.lines = { screen }
+    same({ (conversation:current() or {}).id or false, #asked(conversation) }, want, screen)
+  end
+end)
+
+case("gemini: under the sandbox, a subagent's call stands for the one that waits for it", function()
+  local pane, conversation = pane_for("gemini")
+  local chats = pane.home .. "/.cache/.gemini/tmp/demo/chats/"
+  local parent = text_of("gemini-resumed.jsonl"):match('^.-"status":"scheduled".-\n')
+  append(chats .. "session.jsonl", parent)
+  same(asked(conversation), { "tool invoke_agent" })
+  local child = text_of("gemini-child.jsonl"):match('^.-"status":"scheduled".-\n')
+  append(chats .. parent:match('"sessionId":"(.-)"') .. "/child.jsonl", child)
+  same(asked(conversation), { "command touch sub" })
+end)
+
+case("opencode: the open database is its channel's, and holds a subagent's call", function()
+  local pane, conversation = pane_for("opencode")
+  local path = pane.path:gsub("%.db", "-dev%0")
+  append(path, text_of("opencode-subagent.sql"))
+  same(asked(conversation), {})
+  pane.open[7] = { path .. "-wal", path }
+  same(asked(conversation), { "command touch sub" })
+end)
+
+case("opencode: a message is found if its parts come late, or it is queued", function()
+  local pane = pane_for("opencode")
+  append(
+    pane.path,
+    text_of("opencode-subagent.sql")
+      .. [[
+    insert into message select 'm', id, 1999999999000, '{"role":"user"}' from session where parent_id is null]]
+  )
+  local turn = pane.turn("ccc1")
+  same(turn(), nil)
+  append(pane.path, [[insert into part values ('p', 'm', '{"type":"text","text":"ccc1"}')]])
+  same(turn(), { status = "working" })
+  append(
+    pane.path,
+    [[update message set data = json_set(data, '$.time.completed', 1, '$.finish', 'stop')
+    where data ->> 'role' = 'assistant';
+    update part set data = '{"type":"text","text":"earlier"}' where data ->> 'type' = 'tool']]
+  )
+  same(turn(), { status = "working" }, "the earlier message's answer")
 end)

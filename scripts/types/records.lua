@@ -11,6 +11,7 @@
 ---@field current? fun(agent: bridge.RecordsAgent): bridge.Source? The conversation that the process itself names, by a note or an open file. It is called at every look at the pane. Without it, text on the screen decides.
 ---@field loaded? fun(agent: bridge.RecordsAgent): bridge.Source[] When `current` gives none: all that the pane could show, with their subagents', if that is known to be fewer than `list` gives.
 ---@field rows? fun(agent: bridge.RecordsAgent, source: bridge.Source, since: number?): fun(): table[] For a store that is no JSON Lines file. Each call of the result gives the new records, beginning a little before `since`, or before the end.
+---@field banner? string A Lua pattern for the row that begins a conversation, if an earlier one may still show above it.
 ---@field stores_every_ending? boolean Without it, a turn also ends when the pane has rested for 2 seconds with nothing new stored.
 
 ---@class bridge.RecordsAgent
@@ -28,7 +29,7 @@
 ---@field cwd? string
 ---@field parent? string For a subagent: the id of the conversation that started it.
 ---@field started? number When the process that runs it started, if that is not the pane's.
----@field finished? boolean It is known to have no unfinished call.
+---@field running? boolean Whether a response or its calls are unfinished, if the store tells that cheaply.
 ---@field note? bridge.Note From `current`.
 
 ---What a running agent says about itself.

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +27,7 @@ func TestChangedListsNewFilesBehindALink(t *testing.T) {
 	noError(t, os.WriteFile(root+"/real/deep/new", []byte("abc"), 0o600))
 	noError(t, os.WriteFile(root+"/real/old", nil, 0o600))
 	noError(t, os.Chtimes(root+"/real/old", hourAgo, hourAgo))
-	for folder, want := range map[string][]File{"link": {{root + "/link/deep/new", 3}}, "missing": nil} {
+	for folder, want := range map[string][]File{"link": {{root + "/link/deep/new", 3}}, "missing": nil, "real/old": nil, "real/deep/new": {{root + "/real/deep/new", 3}}} {
 		got, err := Local{}.Changed(t.Context(), filepath.Join(root, folder), hourAgo.Add(time.Minute))
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v; want %v", folder, got, err, want)
@@ -94,5 +95,21 @@ func TestQueryReadsTheLogBesideAWriter(t *testing.T) {
 		if _, err := (Local{}).Query(t.Context(), path, statement); err == nil {
 			t.Errorf("%q was accepted", statement)
 		}
+	}
+}
+
+func TestOpenFiles(t *testing.T) { checkOpenFiles(t, Local{}) }
+
+func checkOpenFiles(t *testing.T, machine Files) {
+	folder, err := filepath.EvalSymlinks(t.TempDir())
+	noError(t, err)
+	file, err := os.Create(folder + "/a -> b.jsonl")
+	noError(t, err)
+	defer func() { _ = file.Close() }()
+	if got, err := machine.OpenFiles(t.Context(), os.Getpid()); err != nil || !slices.Contains(got, file.Name()) {
+		t.Errorf("got %q, %v; want %s among them", got, err, file.Name())
+	}
+	if got, err := machine.OpenFiles(t.Context(), 1<<22+1); err != nil || got != nil {
+		t.Errorf("a process that is gone: %q, %v", got, err)
 	}
 }

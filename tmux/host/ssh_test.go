@@ -207,7 +207,7 @@ func TestPeerFilesAreThoseOfTheHost(t *testing.T) {
 	box.Write(name, string(content))
 	noError(t, os.Chtimes(box.Write("-a b/old", ""), hourAgo, hourAgo))
 	noError(t, os.Symlink("-a b", box.Folder+"/link"))
-	for folder, want := range map[string][]File{"-a b": {{name, 5000}}, "link": {{"link" + name[4:], 5000}}, "missing": nil} {
+	for folder, want := range map[string][]File{"-a b": {{name, 5000}}, "link": {{"link" + name[4:], 5000}}, name: {{name, 5000}}, "missing": nil} {
 		if got, err := s.Changed(t.Context(), folder, hourAgo.Add(2*time.Second)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v; want %v", folder, got, err, want)
 		}
@@ -229,6 +229,11 @@ func TestPeerFilesAreThoseOfTheHost(t *testing.T) {
 }
 
 // A uname that lies takes Linux down the path of other systems, which use ps.
+func TestPeerOpenFiles(t *testing.T) {
+	_, s := newBox(t)
+	checkOpenFiles(t, s)
+}
+
 func TestPeerProcessesAreWhatThisMachineSees(t *testing.T) {
 	server := tmuxtest.New(t)
 	job, raw := server.Bash("job"), server.Recorder("raw", "").ID

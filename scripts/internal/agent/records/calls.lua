@@ -26,7 +26,9 @@ local function describe(conversation, call, into)
   local edit = argument("path") and stored.edit(call.cwd, { argument("path") })
     or argument("patch") and stored.patch(call.cwd, argument("patch"))
     or tool.paths and stored.edit(call.cwd, tool.paths)
-  if argument("command") then
+  if not folder and type(call.arguments[tool.cwd or ""] or "") ~= "string" then
+    call.kind, call.doubt = "other", "its folder cannot be read"
+  elseif argument("command") then
     call.kind, call.command = "command", argument("command")
   elseif edit and edit.paths[1] then
     call.kind, call.path, call.paths = "edit", edit.path, edit.paths
@@ -61,7 +63,7 @@ end
 ---@return bridge.RecordEvent[]
 local function open_calls(conversation, source, since)
   local events = {}
-  if source.finished or not source.path then return events end
+  if source.running == false or not source.path then return events end
   local stream = conversation:stream("calls", source, { bytes = TAIL_BYTES, since = since })
   for _, event in pairs(stream.calls) do
     events[#events + 1] = event.time >= since and event or nil

@@ -3,6 +3,7 @@ local decode = require("lib.stored").decode
 
 local CHUNK = 256 * 1024
 local OVERLAP = 64 -- bytes that are read twice, to notice a file that was cut or rewritten
+local LINES_BEFORE = 8 -- that are read along with the first line that holds the wanted text
 
 ---Whether a chunk has records, and all are older than an ISO time.
 ---@param chunk string
@@ -40,6 +41,18 @@ end
 ---@return fun(visit: fun(record: table)): boolean
 return function(pane, path, from)
   local offset, overlap, parts, wanted = first_offset(pane, path, from), "", {}, from.text
+  local waiting = {}
+  local function take(line, visit)
+    waiting[#waiting + 1] = line
+    if wanted and not line:find(wanted, 1, true) then
+      if #waiting > LINES_BEFORE then table.remove(waiting, 1) end
+      return
+    end
+    for _, each in ipairs(waiting) do
+      visit(decode(each))
+    end
+    waiting, wanted = {}, nil
+  end
   return function(visit)
     repeat
       local chunk, at = pane:read_file(path, offset - #overlap, CHUNK), #overlap + 1
@@ -49,10 +62,8 @@ return function(pane, path, from)
         local stop = chunk:find("\n", at, true)
         parts[#parts + 1], at = chunk:sub(at, stop), (stop or #chunk) + 1
         if stop then
-          local line = table.concat(parts)
+          take(table.concat(parts), visit)
           parts = {}
-          if wanted and line:find(wanted, 1, true) then wanted = nil end
-          if not wanted then visit(decode(line)) end
         end
       end
     until #chunk < CHUNK

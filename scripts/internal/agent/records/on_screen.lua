@@ -67,7 +67,9 @@ return function(conversation, sources)
     texts[source] = source.path and not source.parent and texts_of(conversation, source) or nil
   end
   if not next(texts) then return end
-  local screen = letters(table.concat(conversation.pane:screen().lines))
+  local lines, banner = conversation.pane:screen().lines, conversation.records.banner
+  local top = banner and require("lib.screens").find(lines, banner, #lines, 1, -1)
+  local screen = letters(table.concat(lines, "", top or 1))
 
   local function is_only_in(source, piece)
     for other, text in pairs(texts) do

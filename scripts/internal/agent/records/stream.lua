@@ -135,7 +135,7 @@ end
 function handlers.turn_end(self, event)
   self.ended = event.time
   if not event.after_rest then return self:end_turn(event) end
-  if self.turn and not next(self.calls) then self.turn.ending = event end
+  if self.turn then self.turn.ending = event end
 end
 
 ---Reads what is new. False if the conversation was rewritten, and needs a new stream.

@@ -61,17 +61,31 @@ local function finder(conversation, id, since)
   end
 end
 
+---Whether the records contradict a pane at rest, which may be showing another conversation.
+---@param conversation bridge.Conversation
+---@param source bridge.Source
+---@param since number
+---@return boolean
+local function is_known_to_run(conversation, source, since)
+  local named = conversation:named()
+  if named and named.id == source.id and named.note then return named.note.activity ~= "idle" end
+  if source.running == nil then return false end
+  for _, listed in ipairs(conversation.records.list(assert(conversation:agent()), since)) do
+    if listed.id == source.id then return listed.running == true end
+  end
+  return false
+end
+
 ---Ends a turn whose ending the agent does not store, once it has rested for long enough.
 ---@param conversation bridge.Conversation
 ---@param search bridge.TurnSearch
+---@param since number
 ---@param seconds number
-local function end_if_rested(conversation, search, seconds)
+local function end_if_rested(conversation, search, since, seconds)
   if not search.running then return end
   local ending = search.stream.turn.ending
   if seconds < (ending and ending.after_rest or SILENT_SECONDS) then return end
-  local named = conversation:named()
-  local note = named and named.id == search.source.id and named.note
-  if note and note.activity ~= "idle" then return end
+  if is_known_to_run(conversation, search.source, since) then return end
   search.stream:end_turn(ending or { status = "interrupted" })
 end
 
@@ -109,7 +123,7 @@ return function(conversation, id, since, is_resting)
     -- The agent may have written while the screen was read.
     if rest_began then update() end
     if rest_began and not search.outcome and search.stream.count == count then
-      end_if_rested(conversation, search, bridge.now() - rest_began)
+      end_if_rested(conversation, search, since, bridge.now() - rest_began)
     end
     return search.outcome or { status = "working" }
   end
