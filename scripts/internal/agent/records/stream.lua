@@ -17,9 +17,9 @@ local stream = {}
 ---@field ending? bridge.RecordEvent How it ends unless more follows.
 
 ---@class bridge.Stream
----@field read fun(visit: fun(record: table)): boolean
----@field visit fun(record: table)
----@field listen fun(event: bridge.RecordEvent)
+---@field read function Gives each new record to a function.
+---@field visit function
+---@field listen function Gets each event.
 ---@field turn? bridge.OpenTurn
 ---@field calls table<string, bridge.RecordEvent> The calls without a result, by id.
 ---@field count integer How many events the reader has emitted.
@@ -74,7 +74,7 @@ function Stream:continue_turn(time)
 end
 
 ---Also for a caller who knows that a turn is over, though nothing says so in the records.
----@param event { status: string, text: string?, time: number? }
+---@param event bridge.RecordEvent
 function Stream:end_turn(event)
   self:count_usage()
   local turn = self.turn
@@ -92,18 +92,18 @@ function Stream:end_turn(event)
   })
 end
 
----@type table<string, fun(self: bridge.Stream, event: bridge.RecordEvent)>
-local handlers = {}
-
-function handlers.message(self, event)
+---@param event bridge.RecordEvent
+function Stream:on_message(event)
   if self.turn and self.turn.ending then self:end_turn(self.turn.ending) end
   if not self.turn then return self:start_turn(event.time, event.text) end
   self.listen(event)
 end
 
-function handlers.queued(self, event) self.listen(event) end
+---@param event bridge.RecordEvent
+function Stream:on_queued(event) self.listen(event) end
 
-function handlers.text(self, event)
+---@param event bridge.RecordEvent
+function Stream:on_text(event)
   if event.text == "" then return end
   local turn = self:continue_turn(event.time)
   if not event.response or event.response ~= turn.response then turn.answer = {} end
@@ -111,7 +111,8 @@ function handlers.text(self, event)
   self.listen(event)
 end
 
-function handlers.call(self, event)
+---@param event bridge.RecordEvent
+function Stream:on_call(event)
   local is_new = not self.calls[event.id]
   self.calls[event.id] = event
   if not is_new then return end
@@ -119,12 +120,14 @@ function handlers.call(self, event)
   self.listen(event)
 end
 
-function handlers.result(self, event)
+---@param event bridge.RecordEvent
+function Stream:on_result(event)
   self.calls[event.id] = nil
   self.listen(event)
 end
 
-function handlers.usage(self, event)
+---@param event bridge.RecordEvent
+function Stream:on_usage(event)
   if event.response and event.response == self.counted then return end
   if self.usage and (not event.response or event.response ~= self.usage.response) then
     self:count_usage()
@@ -132,7 +135,8 @@ function handlers.usage(self, event)
   self.usage = event
 end
 
-function handlers.turn_end(self, event)
+---@param event bridge.RecordEvent
+function Stream:on_turn_end(event)
   self.ended = event.time
   if not event.after_rest then return self:end_turn(event) end
   if self.turn then self.turn.ending = event end
@@ -154,7 +158,7 @@ function stream.open(conversation, source, from, listen)
   local read_record = records.reader(function(type, event)
     event.type, event.time = type, event.time or unix_time(timestamp) or self.time or bridge.now()
     self.count, self.time = self.count + 1, event.time
-    handlers[type](self, event)
+    self["on_" .. type](self, event)
   end, source)
   function self.visit(record)
     timestamp = record.timestamp

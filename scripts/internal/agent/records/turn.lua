@@ -96,7 +96,8 @@ end
 ---@return fun(): bridge.Turn?
 return function(conversation, id, since, is_resting)
   since = since - SKEW_SECONDS
-  local find, search, rest_began, rest_count = finder(conversation, id, since), nil, nil, nil
+  local find, rest_began, rest_count = finder(conversation, id, since), nil, nil
+  local search ---@type bridge.TurnSearch
 
   local function update()
     if search.stream:update() then return end
@@ -109,8 +110,9 @@ return function(conversation, id, since, is_resting)
 
   return function()
     if not search then
-      search = find()
-      if not search then return end
+      local found = find()
+      if not found then return end
+      search = found
     elseif not search.outcome then
       update()
     end
