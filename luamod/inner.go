@@ -6,6 +6,7 @@ import (
 	"weak"
 
 	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/host"
 )
 
 // innerPrograms remembers what ran inside a pane's wrapper when each screen was taken.
@@ -14,6 +15,8 @@ type innerPrograms struct {
 	byScreen map[weak.Pointer[tmux.Screen]]tmux.Program
 	// pending is a remote screen that takes its program from the next look at the processes.
 	pending weak.Pointer[tmux.Screen]
+	// cwd is the inner program's folder at the last look at the processes.
+	cwd string
 }
 
 func (i *innerPrograms) set(screen weak.Pointer[tmux.Screen], program tmux.Program) {
@@ -44,7 +47,9 @@ func (p *pane) noteInner(screen *tmux.Screen) {
 }
 
 // sawInner takes in the result of a look at the pane's processes.
-func (p *pane) sawInner(program tmux.Program) {
+func (p *pane) sawInner(job host.Job) {
+	program := tmux.InnerProgram(job)
+	p.inner.cwd = job.Cwd
 	if p.Inner = program; p.inner.pending.Value() != nil {
 		p.inner.set(p.inner.pending, program)
 	}

@@ -63,7 +63,7 @@ var paneFields = []struct {
 	{"width", func(p *pane) any { return p.Width }},
 	{"height", func(p *pane) any { return p.Height }},
 	{"command", func(p *pane) any { return cmp.Or(p.Inner.Name, p.Command) }},
-	{"cwd", func(p *pane) any { return p.Cwd }},
+	{"cwd", func(p *pane) any { return cmp.Or(p.inner.cwd, p.Cwd) }},
 	{"pid", func(p *pane) any { return p.PID }},
 	{"dead", func(p *pane) any { return p.Dead }},
 }
@@ -105,11 +105,16 @@ func init() {
 		discard := c.flag("discard")
 		return c.push(get(c.L, func(ctx context.Context) (int, error) { return p.server.Unread(ctx, row, discard) }))
 	})
-	paneAPI.define("is_reading(self: pane)", func(c *call) int {
-		p, row := c.self()
-		job := get(c.L, func(ctx context.Context) ([]host.Job, error) { return p.server.Jobs(ctx, row) })[0].Processes
-		return c.push(p.server.Host.Name() == "" && slices.ContainsFunc(job, func(process host.Process) bool { return host.IsReading(process.PID) }))
-	})
+	for name, is := range map[string]func(pid int) bool{"is_reading": host.IsReading, "is_running": host.IsRunning} {
+		paneAPI.define(name+"(self: pane)", func(c *call) int {
+			p, row := c.self()
+			if p.server.Host.Name() != "" {
+				return c.push(false)
+			}
+			job := get(c.L, func(ctx context.Context) ([]host.Job, error) { return p.server.Jobs(ctx, row) })[0].Processes
+			return c.push(slices.ContainsFunc(job, func(process host.Process) bool { return is(process.PID) }))
+		})
+	}
 	paneAPI.define("read(self: pane, lines: count?, {all: boolean, new: boolean})", read)
 	paneAPI.define("set(self: pane, options: table)", func(c *call) int {
 		p, row := c.self()

@@ -180,7 +180,7 @@ func processes(L *lua.LState, s *server, panes ...*pane) []any {
 	jobs := get(L, func(ctx context.Context) ([]host.Job, error) { return s.Jobs(ctx, rows...) })
 	all := make([]any, len(jobs))
 	for i, job := range jobs {
-		panes[i].sawInner(tmux.InnerProgram(job))
+		panes[i].sawInner(job)
 		all[i] = describeProcesses(job.Processes)
 	}
 	return all

@@ -58,6 +58,10 @@ func testShellInWrappers(t *testing.T, shell string, d dialect) {
 			w.fails("is at a shell", "send", "sh", "touch ran")
 			w.gives("env -u TMUX -u TMUX_PANE tmux-bridge id", "%0\n", 0)
 
+			w.gives("mkdir inner; cd inner", "", 0)
+			contains(t, w.ok("list", "--json"), `/inner"`)
+			w.gives("cd ..", "", 0)
+
 			w.ok("read", "sh")
 			w.ok("type", "sh", "touch ran\necho second")
 			w.Await("%0", "echo second")

@@ -54,13 +54,19 @@ local STORIES = {
     { 0, facts("draft", "ours", { key_delay = 0.1 }), "wait" },
     { 0.11, facts("draft", "ours", { key_delay = 0.1 }), "press" },
   },
-  ["an ignored key is pressed again, ever more slowly, but not while one is unread"] = {
+  ["an ignored key is pressed again, ever more slowly"] = {
     PRESS,
-    { 0.16, OURS, "press" },
-    { 0.4, OURS, "wait" },
-    { 0.5, facts("draft", "ours", { unread = true }), "wait" },
-    { 0.6, OURS, "press" },
-    { 3.1, facts("draft", "ours", { unread = true }), NOT_YET },
+    { 0.5, OURS, "wait" },
+    { 0.7, OURS, "press" },
+    { 1.8, OURS, "wait" },
+    { 2, OURS, "press" },
+  },
+  ["no second key while the agent is behind with the first"] = {
+    PRESS,
+    { 1, facts("draft", "ours", { unread = true }), "wait" },
+    { 2, facts("draft", "ours", { running = true }), "wait" },
+    { 2.05, OURS, "wait" },
+    { 3.1, facts("draft", "ours", { running = true }), NOT_YET },
   },
   ["a working agent queues it"] = {
     { 0, working("ours"), "press" },

@@ -230,6 +230,11 @@ function bridge.detach(argv) end
 ---@return boolean
 function pane:is_reading() end
 
+---Whether a foreground process is computing, or waiting for a processor. False on macOS and on
+---other hosts.
+---@return boolean
+function pane:is_running() end
+
 ---How many bytes of input the pane's program has not read, which `discard` drops. It leaves out
 ---terminals that cannot be opened, and is 0 on other hosts.
 ---@param options? { discard?: boolean }

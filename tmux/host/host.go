@@ -41,6 +41,8 @@ type Job struct {
 	Processes []Process
 	// Inner holds the terminals that wrappers have opened, outermost first.
 	Inner []Terminal
+	// Cwd is the folder of the first process inside a wrapper, if that can be seen.
+	Cwd string
 }
 
 // A Terminal is a terminal device and a process that it controls.

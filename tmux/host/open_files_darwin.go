@@ -15,6 +15,8 @@ const (
 	callPIDFDInfo, flavorVnodePath = 3, 2
 	fdInfoSize, fdTypeVnode        = 8, 1
 	vnodePathSize, vnodePathOffset = 1200, 176
+	flavorFolders, foldersSize     = 9, 2352
+	cwdOffset                      = 152
 	maxDescriptors                 = 4096
 )
 
@@ -26,6 +28,11 @@ func procInfo(call, pid, flavor int, arg uint32, buffer []byte) []byte {
 		return nil
 	}
 	return buffer[:min(int(n), len(buffer))]
+}
+
+func (sysctlTable) cwd(pid int) string {
+	info := procInfo(callPIDInfo, pid, flavorFolders, 0, make([]byte, foldersSize))
+	return unix.ByteSliceToString(info[min(cwdOffset, len(info)):])
 }
 
 func openFiles(pid int) []string {

@@ -23,6 +23,7 @@ type table interface {
 	children(pid int) []int
 	childrenOfAllThreads(pid int) []int
 	argv(pid int) []string
+	cwd(pid int) string
 	isRaw(terminal Terminal) bool
 }
 
@@ -40,7 +41,10 @@ func foreground(t table, parent int, roots []int) map[int]Job {
 		}
 		job := Job{Processes: foregroundGroup(t, root, first)}
 		for inner, ok := wrapped(t, job.Processes); ok; inner, ok = wrapped(t, job.Processes) {
-			job = Job{foregroundGroup(t, inner.PID, t.status(inner.PID)), append(job.Inner, inner)}
+			job = Job{Processes: foregroundGroup(t, inner.PID, t.status(inner.PID)), Inner: append(job.Inner, inner)}
+		}
+		if len(job.Inner) > 0 && len(job.Processes) > 0 {
+			job.Cwd = t.cwd(job.Processes[0].PID)
 		}
 		jobs[root] = job
 	}

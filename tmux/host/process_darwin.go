@@ -81,3 +81,6 @@ func arguments(pid int) (argv, environment []string) {
 
 // IsReading is false: macOS does not show what a process waits for.
 func IsReading(int) bool { return false }
+
+// IsRunning is false: macOS reports sleeping processes as running too.
+func IsRunning(int) bool { return false }

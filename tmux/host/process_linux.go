@@ -68,10 +68,22 @@ func (procTable) argv(pid int) []string {
 	return strings.Split(line, "\x00")
 }
 
+func (procTable) cwd(pid int) string {
+	folder, _ := os.Readlink("/proc/" + strconv.Itoa(pid) + "/cwd")
+	return folder
+}
+
 // IsReading reports whether a process is seen to be blocked in a read, as on a terminal.
 func IsReading(pid int) bool {
 	return slices.ContainsFunc(threads(pid), func(thread string) bool {
 		place := readProc(pid, thread+"/wchan")
 		return place == "wait_woken" || place == "n_tty_read"
 	})
+}
+
+// IsRunning reports whether the main thread of a process has, or waits for, a processor or a disk.
+func IsRunning(pid int) bool {
+	stat := readProc(pid, "stat")
+	state := stat[strings.LastIndexByte(stat, ')')+1:]
+	return strings.HasPrefix(state, " R") || strings.HasPrefix(state, " D")
 }

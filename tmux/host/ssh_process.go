@@ -41,16 +41,18 @@ type listedTable struct {
 	families map[int][]int
 	argvs    map[int][]string
 	mode     func(Terminal) *Mode
+	folder   func(pid int) string
 }
 
-func newListedTable(mode func(Terminal) *Mode) listedTable {
-	return listedTable{map[int]status{}, map[int][]int{}, map[int][]string{}, mode}
+func newListedTable(mode func(Terminal) *Mode, folder func(pid int) string) listedTable {
+	return listedTable{map[int]status{}, map[int][]int{}, map[int][]string{}, mode, folder}
 }
 
 func (t listedTable) status(pid int) status              { return t.statuses[pid] }
 func (t listedTable) children(pid int) []int             { return t.families[pid] }
 func (t listedTable) childrenOfAllThreads(pid int) []int { return t.families[pid] }
 func (t listedTable) argv(pid int) []string              { return t.argvs[pid] }
+func (t listedTable) cwd(pid int) string                 { return t.folder(pid) }
 func (t listedTable) isRaw(terminal Terminal) bool       { return t.mode(terminal).IsRaw() }
 
 func (t listedTable) add(pid int, s status) {
@@ -87,6 +89,10 @@ func psTerminal(name string) string {
 	return "/dev/" + name
 }
 
+// cwdScript prints the folder of process $1.
+const cwdScript = `if [ "$system" = Linux ]; then readlink "/proc/$1/cwd"; else lsof -a -p "$1" -d cwd -Fn | sed -n 's/^n//p'; fi
+exit 0`
+
 // Foreground implements Host.
 func (s *SSH) Foreground(ctx context.Context, parent int, roots []int) (map[int]Job, error) {
 	pids := make([]string, len(roots))
@@ -102,6 +108,12 @@ func (s *SSH) Foreground(ctx context.Context, parent int, roots []int) (map[int]
 			mode, err = s.Mode(ctx, terminal)
 		}
 		return mode
+	}, func(pid int) string {
+		var folder []string
+		if err == nil {
+			folder, err = s.script(ctx, cwdScript, strconv.Itoa(pid))
+		}
+		return strings.TrimSuffix(strings.Join(folder, ""), "\n")
 	})
 	for _, part := range parts[1:] {
 		if parts[0] == "Linux" {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -52,7 +53,7 @@ func TestForegroundThroughWrappers(t *testing.T) {
 		{"su -c, which drops the terminal", shell + "20 10 20 20 a su -c cat\n30 20 30 -1 ? cat", "20"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			table := newListedTable(func(terminal Terminal) *Mode { return &Mode{signals: terminal.Path == "/dev/cooked"} })
+			table := newListedTable(func(terminal Terminal) *Mode { return &Mode{signals: terminal.Path == "/dev/cooked"} }, strconv.Itoa)
 			table.addPS(c.tree)
 			job := foreground(table, 1, []int{10})[10]
 			var got []string

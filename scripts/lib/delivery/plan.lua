@@ -7,7 +7,8 @@ local DRAW_SECONDS = 2 -- for an agent that has read a paste to draw it
 local TRACE_SECONDS = 1 -- for a submitted message to show in the transcript
 local DROPPED_SECONDS = 8 -- before a submitted message that is nowhere is pasted again
 local LOST_SECONDS = 20 -- for any sign of a message that has left the input box
-local RETRY_SECONDS = 0.15 -- between the first two presses of the key; it doubles
+local RETRY_SECONDS = 0.6 -- between the first two presses of the key; it doubles
+local CALM_SECONDS = 0.1 -- for which the agent must have had nothing to do before another press
 local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
 local BYTES_PER_SECOND = 20000
 
@@ -31,6 +32,7 @@ plan.OBSTACLES = OBSTACLES
 ---@field outcome? "delivered"|"queued" What the key that was pressed leads to.
 ---@field pressed_at? number
 ---@field presses? integer
+---@field behind_at? number When the agent last had input to read or work to do.
 ---@field was_working? boolean The agent was at the paste. A tall text can hide the signs of that.
 ---@field never_showed? boolean The input box has been watched, and empty, ever since the paste.
 ---@field saw_work? boolean The screen has shown work since the key.
@@ -46,6 +48,7 @@ plan.OBSTACLES = OBSTACLES
 ---@field keys? string[] What submits the input box, if anything does so safely now.
 ---@field key_delay? number
 ---@field unread? boolean The agent has input that it has not read.
+---@field running? boolean Its process is computing.
 ---@field trace? bridge.Arrival
 
 ---@class bridge.Action
@@ -85,10 +88,15 @@ end
 local function while_in_box(progress, facts, now)
   if not facts.keys then return without_keys(facts) end
   local presses = progress.presses or 0
-  local retry_at = presses > 0 and progress.pressed_at + RETRY_SECONDS * 2 ^ (presses - 1) or 0
-  -- Two keys that are read together could both find the text there.
-  local key_waits = progress.phase == "pressed" and facts.unread
-  if key_waits or now < retry_at or now < progress.since + (facts.key_delay or 0) then return end
+  local due = progress.since + (facts.key_delay or 0)
+  if progress.phase == "pressed" then
+    -- An agent that is behind with its input or its drawing would submit the text once a key.
+    if facts.unread or facts.running then progress.behind_at = now end
+    local retry_at = (progress.pressed_at or progress.began)
+      + RETRY_SECONDS * 2 ^ math.max(presses - 1, 0)
+    due = math.max(due, retry_at, (progress.behind_at or 0) + CALM_SECONDS)
+  end
+  if now < due then return end
   local queued = facts.state == "working" or progress.was_working
   progress.phase, progress.outcome = "pressed", queued and "queued" or "delivered"
   progress.pressed_at, progress.presses = now, presses + 1

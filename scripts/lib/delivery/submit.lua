@@ -47,7 +47,9 @@ return function(pane, book, look, just_pasted)
       key_delay = input.key_delay(seen, open.bytes),
       unread = pane:unread() > 0,
     }
-    if facts.box ~= "ours" then
+    if facts.box == "ours" then
+      facts.running = open.pressed and pane:is_running()
+    else
       find = find or require("internal.agent.turns").tracer(seen.source, open.id, open.time)
       facts.trace = raw and "untraceable" or find(screen, seen)
     end
