@@ -27,6 +27,14 @@ end
 ---@return boolean
 function turns.are_stored(agent) return agent.profile.records ~= nil end
 
+---Whether an answer could be read: from records that this user can read, or else from the screen.
+---@param agent bridge.Agent
+---@return boolean
+function turns.can_read_answers(agent)
+  local conversation = observer.conversation(agent)
+  return agent.profile.answer ~= nil or conversation ~= nil and conversation:agent() ~= nil
+end
+
 ---The answer as the profile reads it from the scrollback, for an agent that stores none.
 ---@param agent bridge.Agent
 ---@param id string

@@ -94,6 +94,17 @@ local function converse(pane, message, resumed)
   return ended.text or ""
 end
 
+---@param agent bridge.Agent
+local function refuse_unreadable(agent)
+  if agent.name == "shell" or agent.problem or turns.can_read_answers(agent) then return end
+  local why = agent.name == "generic" and "is not running a supported agent"
+    or turns.are_stored(agent) and "runs an agent whose records this user cannot read"
+    or "runs an agent whose profile has neither `records` nor `answer`"
+  bridge.fail("refused", ("pane %s %s, so its answer cannot be read"):format(agent.pane, why), {
+    hint = "nothing was sent; use `send`, then `wait` and `read`",
+  })
+end
+
 ---@param pane bridge.Pane
 ---@param text string
 ---@param options { timeout?: number }
@@ -105,15 +116,7 @@ local function ask(pane, text, options)
     sender or false,
     function() return messages.new(pane, text, { ask = true }) end
   )
-  if message.agent == "generic" then
-    bridge.fail(
-      "refused",
-      "pane " .. pane .. " runs no agent that is known, so its answer cannot be told",
-      {
-        hint = "use send and wait, or write a profile for it",
-      }
-    )
-  end
+  refuse_unreadable(require("internal.agent.observer").identify(pane))
   local step = bridge.context("step")
   local note = step and require("lib.steps").question(step, pane, message)
   if note and note.answer then return note.answer, message.id end
