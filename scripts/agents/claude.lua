@@ -15,6 +15,9 @@ local function clue(screen, box)
     return "unknown", "the input box is not that of the main conversation"
   elseif has(screens.join(screen.lines, box.first - 5, box.first - 1), "  Send or clear your") then
     return "asking", "the note below a dialog"
+  elseif box.sign and box.sign.text == "$" then -- For a screen reader, the footer is above the box.
+    local footer = screens.join(screen.lines, box.first - 3, box.first - 1)
+    return has(footer, "·  esc to interrupt") and "working" or nil, "hint in the footer"
   elseif box.sign and box.is_faint(box.sign) then -- With a draft there may be no other sign.
     return "working", "faint prompt sign"
   end

@@ -2,6 +2,17 @@
 local screens = require("lib.screens")
 local starts, has = screens.starts, screens.has
 
+---For a screen reader, the word "responding" stands in for the spinner.
+---@param screen bridge.Screen
+---@param box bridge.Box?
+---@return bridge.State?, string?
+local function clue(screen, box)
+  local first = box and not box.enclosed and box.first
+  if first and screens.find(screen.lines, "^responding ", first - 1, first - 5, -1) then
+    return "working", "status line"
+  end
+end
+
 ---@param agent bridge.RecordsAgent
 ---@return table<string, string[]>
 local function rebound(agent)
@@ -144,6 +155,7 @@ return {
     return has(select(2, screens.program(process)), "/gemini-cli/dist/index.js")
   end,
   placeholders = { "^Type your message or", "^Press '%a+' for %u+ mode" },
+  clue = clue,
   titles = { asking = { "^✋" }, working = { "^✦", "^⏲" } },
   -- It has no key to queue with: a dialog would take Enter, and Tab drops a collapsed paste.
   submit = {

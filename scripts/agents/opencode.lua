@@ -217,6 +217,7 @@ local records = {
 return {
   program = "opencode",
   placeholders = { '^Ask anything%W+"' },
+  frameless = { "^ %u%u+  " }, -- With --mini, the footer starts with the mode, such as BUILD.
   clue = clue,
   submit = { rebound = rebound }, -- It has no key to queue with, since a dialog would take Enter.
   records = records,

@@ -7,6 +7,7 @@
 ---@field program? string The name of its binary or script. A packager's additions, as in `.NAME-unwrapped` or `NAME-x86_64-linux`, are ignored.
 ---@field matches? fun(process: bridge.Process): boolean Recognises it where `program` does not.
 ---@field placeholders? string[] Lua patterns for the text of an empty input box, for themes in which that is not faint.
+---@field frameless? string[] For a mode whose input box has no sign and no frame: Lua patterns for the footer row that shows only below that box.
 ---@field titles? { working?: string[], asking?: string[] } Lua patterns for the pane titles that it sets in these states.
 ---@field clue? fun(screen: bridge.Screen, box: bridge.Box?): bridge.State?, string? A state that the shared screen reader cannot see, and why. It is never `idle`, and an open dialog outranks it.
 ---@field classify? fun(screen: bridge.Screen): bridge.Classified Replaces the shared screen reader. A pure function of one screen.

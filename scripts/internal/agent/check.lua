@@ -5,6 +5,7 @@ local PROFILE = {
   program = "string",
   matches = "function",
   placeholders = "strings",
+  frameless = "strings",
   titles = { working = "strings", asking = "strings" },
   clue = "function",
   classify = "function",

@@ -37,8 +37,9 @@ end
 ---@return number
 function input.dialog_delay(seen) return submit_of(seen).dialog_delay or 0 end
 
----How terminals that tell them apart report Enter with a modifier. tmux may not pass these on.
-local MODIFIED_ENTER = { shift = "[13;2u", ctrl = "[13;5u" }
+---The bytes after Escape with which terminals report keys that would otherwise look like Enter.
+---tmux does not send these forms itself.
+local LIKE_ENTER = { ["shift+Enter"] = "[13;2u", ["ctrl+Enter"] = "[13;5u", ["ctrl+j"] = "[106;5u" }
 local PLAIN = { enter = "Enter", ["return"] = "Enter", tab = "Tab" }
 
 ---tmux's keys for a binding such as "ctrl+j", if it can be sent and harms nothing if it is wrong.
@@ -47,12 +48,13 @@ local PLAIN = { enter = "Enter", ["return"] = "Enter", tab = "Tab" }
 local function keys_for(binding)
   local modifier, key = binding:lower():match("^%s*(%a+)[-+](%a+)%s*$")
   if not modifier then return PLAIN[binding:lower()] and { PLAIN[binding:lower()] } end
-  if PLAIN[key] == "Enter" and MODIFIED_ENTER[modifier] then
-    return { "Escape", MODIFIED_ENTER[modifier] }
+  local sequence = LIKE_ENTER[modifier .. "+" .. (PLAIN[key] or key)]
+  if sequence then
+    return { "Escape", sequence }
   elseif PLAIN[key] == "Enter" and (modifier == "alt" or modifier == "meta") then
     return { "M-Enter" }
   end
-  return modifier == "ctrl" and key:find("^[abe-y]$") and { "C-" .. key } or nil
+  return modifier == "ctrl" and key:find("^[abefgk-ln-y]$") and { "C-" .. key } or nil
 end
 
 ---A person may change the bindings while the agent runs.

@@ -36,7 +36,7 @@ end
 ---@return bridge.Classified
 function witnesses.screen(name, profile, screen)
   if not profile.classify then
-    return require("internal.agent.screen.reader").read(screen, profile.placeholders)
+    return require("internal.agent.screen.reader").read(screen, profile)
   end
   local given = profile.classify(screen)
   if require("internal.agent.profiles").is_own(name) then

@@ -95,6 +95,12 @@ func slashCommand(command string) step {
 	}
 }
 
+func enterAddsLine(r *Rig, pane string) {
+	for _, step := range do(press("q"), press("Enter"), press("z"), shows(`\Wq *\n\W+z\s`), press("BSpace", "BSpace", "BSpace")) {
+		step(r, pane)
+	}
+}
+
 // unfocus moves the person to another window, and tmux tells the CLI so.
 // The pane must first gain focus with focus-events on.
 func unfocus(r *Rig, pane string) {
@@ -128,7 +134,7 @@ var setUps = map[string][]setUp{
 		{name: "slash-context", steps: do(slashCommand("/context"), shows("Free space"))},
 		{name: "enter-rebound",
 			settings: `merge ~/.claude/keybindings.json '{"bindings":[{"context":"Chat","bindings":{"enter":"chat:newline","ctrl+j":"chat:submit"}}]}'`,
-			steps:    do(press("a"), press("Enter"), press("b"), shows(`❯.a\n  b\n─`), press("BSpace", "BSpace", "BSpace"))},
+			steps:    do(enterAddsLine)},
 		{name: "in-script", command: "script -qc claude /dev/null", steps: do(has("#{pane_current_command}", "script"))},
 		{name: "renamed-binary", settings: `cp "$(command -v claude)" ~/.claude-unwrapped`, command: "~/.claude-unwrapped",
 			steps: do(has("#{pane_current_command}", "unwrapped"))},
@@ -166,6 +172,9 @@ var setUps = map[string][]setUp{
 		{name: "inline", command: "codex --no-alt-screen", steps: do(has("#{alternate_on}", "0"))},
 		{name: "status-line-and-no-title", command: `codex -c 'tui.status_line=["codex-version","context-remaining"]' -c 'tui.terminal_title=[]'`,
 			ready: `\d · Context`, steps: do(chat, has("#{==:#{pane_title},#{host}}", "1"))},
+		{name: "no-status-line", command: "codex -c 'tui.status_line=[]'", ready: "for shortcuts"},
+		{name: "keys-rebound", settings: `printf '[tui.keymap.composer]\nsubmit = "ctrl-j"\nqueue = "alt-enter"\n[tui.keymap.editor]\ninsert_newline = "enter"\n' >>~/.codex/config.toml`,
+			steps: do(enterAddsLine)},
 		{name: "no-animations", command: "codex -c tui.animations=false", steps: do(lacks(`[⠁⠂⠄⠈⠐⠠⡀⢀] .*\n›`))},
 		{name: "small", size: [2]int{60, 20}},
 		{release: "0.172.0", ready: "for shortcuts|gpt-"},
@@ -185,6 +194,8 @@ var setUps = map[string][]setUp{
 		{name: "minimal", settings: geminiSettings + `'{"ui":{"hideFooter":true,"hideBanner":true,"hideTips":true,"showShortcutsHint":false,"useBackgroundColor":false}}'`,
 			steps: do(lacks("workspace|shortcuts|▀▀▀"))},
 		{name: "screen-reader", command: "gemini --screen-reader", steps: do(lacks("▀▀▀"))},
+		{name: "enter-rebound", settings: `echo '[{"command":"-input.submit","key":"enter"},{"command":"input.newline","key":"enter"},{"command":"-input.newline","key":"ctrl+j"},{"command":"input.submit","key":"ctrl+j"}]' >~/.gemini/keybindings.json`,
+			steps: do(enterAddsLine)},
 		{name: "fixed-title", settings: geminiSettings + `'{"ui":{"dynamicWindowTitle":false}}'`, steps: do(has("#{pane_title}", "^Gemini CLI"))},
 		{name: "small", size: [2]int{60, 20}},
 		{release: "0.61.0"},
@@ -200,6 +211,7 @@ var setUps = map[string][]setUp{
 		{name: "system-theme", settings: opencodeSettings + `'{"theme":"system"}'`, steps: do(styled(false, `48;2;10;10;10m`))},
 		{name: "unfocused", command: focusEvents + "opencode", steps: do(unfocus)},
 		{name: "sidebar", size: [2]int{200, 50}, steps: do(chat, shows(`Context\n`))},
+		{name: "enter-rebound", settings: opencodeSettings + `'{"keybinds":{"input_submit":"ctrl+j","input_newline":"return"}}'`, steps: do(enterAddsLine)},
 		{name: "mini", command: "opencode --mini", steps: do(has("#{alternate_on}", "0"))},
 		{name: "small", size: [2]int{60, 20}},
 		{release: "1.18.33"},

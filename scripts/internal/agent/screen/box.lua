@@ -195,7 +195,7 @@ local function read_text(box, rows, at, caret_x, placeholders)
   end
   box.text = table.concat(typed, "\n")
   if box.text == "" and not box.hint then -- typed spaces show only in the caret's position
-    box.text = (" "):rep(caret_x - (box.sign and margin or box.margin))
+    box.text = (" "):rep(math.max(caret_x - (box.sign and margin or box.margin), 0))
   end
   -- Shell mode is as much in the way as a draft.
   if box.sign and box.sign.text == "!" then box.text = "!" .. box.text end
@@ -222,20 +222,87 @@ local function without_cursor(screen, rows, placeholders)
   end
 end
 
+---The last character in reverse video in some rows, and its row.
+---@param screen bridge.Screen
+---@param first integer
+---@param last integer
+---@return integer? row
+---@return number? x
+local function drawn_caret(screen, first, last)
+  for number = last, first, -1 do
+    for _, word in ipairs(screen:words(number)) do
+      if word.inverse and word.stop - word.x <= 2 then return number, word.x end
+    end
+  end
+end
+
+---The box of a mode for screen readers, which is a prompt as a shell draws one: it ends the text on
+---screen, and further lines do not hang under the sign.
 ---@param screen bridge.Screen
 ---@param rows bridge.Rows
----@param placeholders string[] patterns for placeholders that may have no colour
+---@param placeholders string[]
 ---@return bridge.Box?
-function boxes.find(screen, rows, placeholders)
-  local at = screen.cursor_y + 1
+local function as_last_rows(screen, rows, placeholders)
+  local last, first, sign = screen.cursor_y + 1, nil, nil
+  if screen.alternate or require("lib.screens").last(screen.lines) ~= last then return nil end
+  for number = last, 1, -1 do
+    if rows[number].rule or rows[number].bar then return nil end
+    local word = rows[number].left == 0 and layout.sign(rows[number])
+    if word and not word.fg and (word.text == "$" or word.text == ">") then
+      first, sign = number, word
+      break
+    end
+  end
+  first = first or last == screen.height and 1 -- The sign has scrolled off.
+  if not first then return nil end
+  local at, x = last, screen.cursor_x ---@type integer?, number?
+  if not screen.cursor_visible then
+    at, x = drawn_caret(screen, first, last)
+  end
+  if not (at and x) or sign and at == first and x < sign.stop then return nil end
+  local box = { first = first, last = last, sign = sign, margin = 0 }
+  read_text(box, rows, at, x, placeholders)
+  return box
+end
+
+---A box with neither a sign nor a frame: the cursor's row, and the rows in plain text above it.
+---@param screen bridge.Screen
+---@param rows bridge.Rows
+---@param footers string[] patterns for the footer that proves such a box
+---@return bridge.Box?
+local function without_frame(screen, rows, footers)
+  local at, screens = screen.cursor_y + 1, require("lib.screens")
+  local footer
+  for _, pattern in ipairs(screen.cursor_visible and not rows[at].bar and footers or {}) do
+    footer = footer or screens.find(screen.lines, pattern, screen.height, at + 1, -1)
+  end
+  if not footer then return nil end
+  local first = at
+  for number = at - 1, 1, -1 do
+    local word = rows[number].words[1]
+    if word and (word.fg or word.bg or word.dim) then break end
+    first = word and number or first
+  end
+  return { first = first, last = footer - 1, margin = 0, enclosed = true }
+end
+
+---@param screen bridge.Screen
+---@param rows bridge.Rows
+---@param profile bridge.Profile
+---@return bridge.Box?
+function boxes.find(screen, rows, profile)
+  local at, placeholders = screen.cursor_y + 1, profile.placeholders or {}
   local drawn = not screen.cursor_visible and rows[at].caret
   local x = drawn and drawn.x or screen.cursor_x
-  local box = outline(rows, at, x, screen.height)
+  local box = profile.frameless and without_frame(screen, rows, profile.frameless)
+    or outline(rows, at, x, screen.height)
   -- Out of focus, a program may draw no caret and still keep the cursor in its box.
   local has_caret = screen.cursor_visible or drawn or box and box.sign and box.closed
   local frame = box and (box.first == at and box.sign or rows[at].bar)
-  if not (box and has_caret) or frame and x <= frame.stop or x >= screen.width then
-    return without_cursor(screen, rows, placeholders)
+  -- Only a prompt that is drawn alone may leave out the blank after its sign.
+  local least = frame and frame.stop + (screen.cursor_visible and not box.enclosed and 0 or 1) or 0
+  if not (box and has_caret) or x < least or x >= screen.width then
+    return without_cursor(screen, rows, placeholders) or as_last_rows(screen, rows, placeholders)
   end
   read_text(box, rows, at, x, placeholders)
   return box

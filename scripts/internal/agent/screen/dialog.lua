@@ -23,13 +23,14 @@ local HINT_ROWS = 14
 ---@return integer? position its number in the list
 ---@return integer? column where that number ends
 local function numbered(row, number)
-  local marker = layout.sign(row)
+  local spoken = row.left == 0 and row.words[1] and row.words[1].text == "(checked)" -- to a screen reader
+  local marker = spoken and row.words[1] or layout.sign(row)
   local words = { unpack(row.words, marker and 2 or 1) }
   local position, label = layout.text(words):match("^(%d%d?)%. +(.+)")
   if not position then return nil end
   label = (label:match("^(.-)  ") or label):gsub(" %(%l%)$", "") -- a description or a key may follow
   local choice = { label = label, row = number, key = position, marked = marker ~= nil }
-  return choice, tonumber(position), words[1].x + #position
+  return choice, tonumber(position), (spoken and 0 or words[1].x) + #position
 end
 
 ---The lowest list of numbered choices that ends at or above the row `last`.
@@ -130,6 +131,12 @@ local function first_row(rows, at)
     end
     return first
   end
+  if rows[at].left == 0 and not layout.sign(rows[at]) then -- Nothing sets it off from the transcript.
+    while rows[first - 1].words[1] do
+      first = first - 1
+    end
+    return first
+  end
   local rule, title
   for number = at - 1, 1, -1 do
     local row = rows[number]
@@ -182,6 +189,9 @@ function dialogs.find(screen, rows, last)
   elseif waiting and choices[2] and bridge.re.match(yes, [[(?i)\A(yes|allow|approve)\b]]) then
     local once = YES_KEYS[choices[1].key or ""] and bridge.re.match(yes, ONCE)
     prompt.yes, prompt.no = once and { choices[1].key } or nil, { "Escape" }
+    -- For a screen reader, the number is typed at a prompt below the list.
+    local typed = screen.cursor_visible and cursor > choices[#choices].row
+    if once and typed and screen.lines[cursor]:find("Then Enter") then prompt.yes[2] = "Enter" end
   end
   return { prompt = prompt, body = body, choices = choices, waiting = waiting }
 end

@@ -78,11 +78,11 @@ local function sign_of_work(screen, rows, box, footer)
 end
 
 ---@param screen bridge.Screen
----@param placeholders? string[]
+---@param profile? bridge.Profile
 ---@return bridge.Classified
-function reader.read(screen, placeholders)
+function reader.read(screen, profile)
   local rows = layout.of(screen)
-  local box = boxes.find(screen, rows, placeholders or {})
+  local box = boxes.find(screen, rows, profile or {})
   local footer = box and screens.join(screen.lines, box.last + 1, screen.height):lower() or ""
   local search = box and is_search_field(box, footer)
   if not (box and box.enclosed) or search then
