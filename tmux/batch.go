@@ -60,16 +60,22 @@ func (d *dispatcher) retire() {
 // frame writes the requests as one file, which prints `mark<`. Each request then
 // prints `mark+` if it succeeded, and `mark.`. The %if makes a file that was cut short a syntax error, so a
 // sender that is killed while it writes sends nothing.
-func frame(requests []*request, mark string) string {
+// The requests' buffers are loaded from paths, in order.
+func frame(requests []*request, mark string, paths []string) string {
 	var batch strings.Builder
-	batch.WriteString("%if 1\ndisplay-message -p " + mark + "<\n")
+	batch.WriteString("%if 1\n" + join(say(mark+"<")) + "\n")
 	for i, r := range requests {
-		batch.WriteString(r.line)
-		batch.WriteString(" ; display-message -p " + mark + "+\ndisplay-message -p " + mark + ".")
-		if i == len(requests)-1 {
-			batch.WriteString("end")
+		var deletions []Command
+		for _, b := range r.buffers {
+			batch.WriteString(join(Command{"load-buffer", "-b", b.name, EscapeFormat(paths[0])}) + " ; ")
+			paths, deletions = paths[1:], append(deletions, Command{"delete-buffer", "-b", b.name})
 		}
-		batch.WriteByte('\n')
+		end := mark + "."
+		if i == len(requests)-1 {
+			end += "end"
+		}
+		// The deletions have a line of their own, so that they also follow a failure.
+		batch.WriteString(r.line + " ; " + join(say(mark+"+")) + "\n" + join(deletions...) + "\n" + join(say(end)) + "\n")
 	}
 	batch.WriteString("%endif\n")
 	return batch.String()
@@ -86,7 +92,7 @@ func unframe(requests []*request, mark, output string) (failed, unanswered []*re
 			return failed, requests[i:]
 		}
 		_, output, _ = strings.Cut(rest, "\n")
-		if text, ok := strings.CutSuffix(reply, mark+"+\n"); ok {
+		if text, _, ok := strings.Cut(reply, mark+"+\n"); ok {
 			r.output = text
 		} else {
 			failed = append(failed, r)
@@ -97,7 +103,7 @@ func unframe(requests []*request, mark, output string) (failed, unanswered []*re
 
 func (d *dispatcher) run(requests []*request) {
 	mark := host.Token()
-	output, complaints, err := d.exchange(frame(requests, mark), mark+".end\n")
+	output, complaints, err := d.exchange(requests, mark)
 	failed, unanswered := unframe(requests, mark, output)
 	if len(failed) > 0 && err == nil && d.current != nil {
 		complaints = slices.DeleteFunc(d.finishCurrent(d.Patience), isAboutAPipe)
@@ -119,19 +125,31 @@ func (d *dispatcher) run(requests []*request) {
 }
 
 // exchange runs one batch. After an error it also returns the client's complaints.
-func (d *dispatcher) exchange(batch, end string) (output string, complaints []string, err error) {
+func (d *dispatcher) exchange(requests []*request, mark string) (output string, complaints []string, err error) {
+	texts, size := textsOf(requests)
 	if remote, ok := d.Host.(*host.SSH); ok {
-		return d.exchangeWith(remote, batch)
+		return d.exchangeWith(remote, requests, mark, texts)
 	}
-	patience := d.Patience * time.Duration(1+len(batch)>>22)
+	pipes := min(len(texts), maxPipes)
+	if d.current != nil && len(d.current.texts) < pipes {
+		d.retire()
+	}
+	var overflow textFiles
+	defer overflow.remove()
 	for {
 		fresh := d.current == nil
 		if fresh {
-			if d.current, err = d.startClient(); err != nil {
+			if d.current, err = d.startClient(pipes); err != nil {
 				return "", nil, err
 			}
 		}
-		if output, err = d.current.exchange(batch, end, patience); err == nil {
+		var paths []string
+		if paths, err = d.current.offer(texts, &overflow); err != nil {
+			return "", nil, err
+		}
+		batch := frame(requests, mark, paths)
+		patience := d.Patience * time.Duration(1+(size+len(batch))>>22+len(texts)>>12)
+		if output, err = d.current.exchange(batch, mark+".end\n", patience); err == nil {
 			return output, nil, nil
 		}
 		if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -166,10 +184,10 @@ func (d *dispatcher) lookAhead() {
 	go d.current.finish(d.Patience)
 	d.current, d.spare = d.spare, nil
 	if d.spent++; d.current == nil {
-		d.current, _ = d.startClient()
+		d.current, _ = d.startClient(0)
 	}
 	if d.spent > 1 && d.current != nil {
-		d.spare, _ = d.startClient()
+		d.spare, _ = d.startClient(0)
 	}
 }
 

@@ -56,7 +56,7 @@ func (s *Server) capture(ctx context.Context, p Pane, v view) (*Screen, error) {
 	if v.joined >= 0 {
 		commands = append(commands, Command{"capture-pane", "-p", "-J", "-t", p.ID, "-S", itoa(-v.joined)})
 	}
-	output, err := s.do(ctx, commands...)
+	output, err := s.query(ctx, p.ID, commands...)
 	if err != nil {
 		return nil, p.explain(err)
 	}

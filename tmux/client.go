@@ -16,15 +16,18 @@ import (
 type client struct {
 	pid            int
 	batches        []int // the write ends that are still unused
+	texts          []int // likewise
+	nextText       int   // the client's descriptor for texts[0]
 	stdout, stderr *os.File
 }
 
 func newClient(c *spawn.Client) *client {
-	return &client{c.PID, c.Batches, pollable(c.Stdout), pollable(c.Stderr)}
+	return &client{c.PID, c.Batches, c.Texts, spawn.FirstText, pollable(c.Stdout), pollable(c.Stderr)}
 }
 
-func (s *Server) startClient() (*client, error) {
-	started, err := spawn.Start(s.flag())
+func (s *Server) startClient(texts int) (*client, error) {
+	flag, value := s.flag()
+	started, err := spawn.Start(flag, value, max(texts, spawn.UsualTexts))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, notInstalled("tmux")
 	} else if err != nil {
@@ -73,6 +76,7 @@ func (c *client) exchange(batch, end string, patience time.Duration) (string, er
 // finish lets the client end and returns its complaints, one a line.
 func (c *client) finish(patience time.Duration) []string {
 	spawn.Close(c.batches...)
+	spawn.Close(c.texts...)
 	_ = c.stderr.SetReadDeadline(time.Now().Add(patience))
 	complaints, err := io.ReadAll(c.stderr)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"tmux-bridge/tmux/host"
@@ -97,20 +96,20 @@ func (s *Server) checkInner(ctx context.Context, p Pane, want *Program) error {
 // send has no resync at first. If the pane turns out to share its keys with
 // others, it tries again with the command that restores that setting.
 func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) error {
-	// Buffers are made and deleted outside the condition, so no path leaves one.
-	var before, after []Command
+	var texts bufferSet
 	steps := append([]Command{{"copy-mode", "-q", "-t", p.ID}}, in.Set.commands(p)...)
 	for _, text := range in.Pastes {
-		buffer := "tmux-bridge-" + host.Token()
-		before = append(before, Command{"set-buffer", "-b", buffer, "--", text})
-		steps = append(steps, Command{"paste-buffer", "-p", "-r", "-b", buffer, "-t", p.ID})
-		after = append(after, Command{"delete-buffer", "-b", buffer})
+		steps = append(steps, Command{"paste-buffer", "-p", "-r", "-b", texts.name(text), "-t", p.ID})
 	}
-	conditions, keys := in.conditions(p), in.keystrokes(p)
+	keys, err := s.keystrokes(ctx, p, in, &texts)
+	if err != nil {
+		return p.explain(err)
+	}
+	conditions := in.conditions(p)
 	shared := fail(Changed, "pane %s shares its keys with others", p)
 	if resync != nil {
 		keys = slices.Concat([]Command{{"set-option", "-p", "-t", p.ID, "synchronize-panes", "off"}}, keys, []Command{resync})
-	} else if len(keys) > 0 {
+	} else if slices.ContainsFunc(in.Keys, isKeyName) {
 		conditions = append(conditions, condition{equals("pane_synchronized", "0"), shared})
 	}
 	var formats []string
@@ -120,11 +119,11 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 	sent := host.Token()
 	// Outside a condition, list-panes is the one command that leaves % alone.
 	why := Command{"list-panes", "-a", "-f", equals("pane_id", p.ID), "-F", sent + strings.Join(formats, "")}
-	output, err := s.do(ctx, slices.Concat(before, []Command{{
+	output, err := s.doWith(ctx, texts.all, unhooked(p.ID, Command{
 		"if-shell", "-F", "-t", p.ID, allOf(formats...),
-		join(slices.Concat(steps, keys, []Command{{"display-message", "-p", sent + "!"}})...),
-		join(why, Command{"show-options", "-pqv", "-t", p.ID, "synchronize-panes"}),
-	}}, after)...)
+		join(slices.Concat(steps, keys, []Command{say(sent + "!")})...),
+		join(why, Command{"show-options", "-pq", "-t", p.ID, "synchronize-panes"}),
+	})...)
 	if _, abandoned := errors.AsType[inFlight](err); abandoned || IsKind(err, Timeout) || IsKind(err, Unreachable) {
 		kind := Timeout
 		if IsKind(err, Unreachable) {
@@ -136,7 +135,8 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 	}
 
 	_, verdict, _ := strings.Cut(output, sent)
-	if strings.HasPrefix(verdict, "!") {
+	verdict, ownSetting, _ := strings.Cut(verdict, "\n")
+	if verdict == "!" {
 		return nil
 	}
 	failed := strings.IndexByte(verdict, '0')
@@ -148,28 +148,8 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 		return fail(Failed, "tmux did not take all of the input for pane %s", p).hint("a read-only client may be attached")
 	case conditions[failed].err != shared:
 		return conditions[failed].err
-	case strings.HasSuffix(verdict, "\non\n"):
+	case strings.HasPrefix(ownSetting, "synchronize-panes on\n"):
 		return s.send(ctx, p, in, Command{"set-option", "-p", "-t", p.ID, "synchronize-panes", "on"})
 	}
 	return s.send(ctx, p, in, Command{"set-option", "-pu", "-t", p.ID, "synchronize-panes"})
-}
-
-// keystrokes types the text as bytes, since tmux drops characters that it has no width for.
-func (in Input) keystrokes(p Pane) []Command {
-	var commands []Command
-	text := in.Text
-	if in.Quoted {
-		text = strings.NewReplacer("\n", "\x16\n", "\t", "\x16\t").Replace(text)
-	}
-	for bytes := range slices.Chunk([]byte(text), maxTyped) {
-		typing := Command{"send-keys", "-t", p.ID, "-H"}
-		for _, b := range bytes {
-			typing = append(typing, strconv.FormatUint(uint64(b), 16))
-		}
-		commands = append(commands, typing)
-	}
-	for keys := range slices.Chunk(in.Keys, 500) {
-		commands = append(commands, append(Command{"send-keys", "-t", p.ID, "--"}, keys...))
-	}
-	return commands
 }

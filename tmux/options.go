@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"tmux-bridge/tmux/host"
 )
 
 // Options maps user options (@name) of a pane to values. An empty value is an unset option.
@@ -58,17 +60,18 @@ func (p Pane) exists() string {
 
 // when runs commands if the condition holds for the pane, in one step.
 func (s *Server) when(ctx context.Context, p Pane, condition string, commands ...Command) (bool, error) {
-	here := p.exists()
+	here, mark := p.exists(), host.Token()
 	output, err := s.do(ctx, Command{
 		"if-shell", "-F", "-t", p.ID, allOf(here, condition),
-		join(append(commands, Command{"display-message", "-p", "yes"})...),
-		join(Command{"if-shell", "-F", "-t", p.ID, here, "display-message -p no"}),
+		join(append(commands, say(mark+"yes"))...),
+		join(Command{"if-shell", "-F", "-t", p.ID, here, join(say(mark + "no"))}),
 	})
 	if err != nil {
 		return false, p.explain(err)
 	}
-	if !strings.HasSuffix(output, "yes\n") && !strings.HasSuffix(output, "no\n") {
+	_, answer, answered := strings.Cut(output, mark)
+	if !answered {
 		return false, p.gone()
 	}
-	return strings.HasSuffix(output, "yes\n"), nil
+	return strings.HasPrefix(answer, "yes"), nil
 }

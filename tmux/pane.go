@@ -73,7 +73,7 @@ func itoa(n int) string { return strconv.Itoa(n) }
 // Their labels may be inherited: see list.
 func (s *Server) rows(ctx context.Context, filter string) ([]Pane, error) {
 	l := newLayout(paneVariables...)
-	output, err := s.do(ctx, Command{"list-panes", "-a", "-f", filter, "-F", l.format})
+	output, err := s.query(ctx, "", Command{"list-panes", "-a", "-f", filter, "-F", l.format})
 	if IsKind(err, Failed) && strings.Contains(err.Error(), "no current target") {
 		return nil, nil // The server has no session.
 	}
@@ -98,8 +98,7 @@ func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	for i := range panes {
 		if p := &panes[i]; p.Label != "" && p.Label != p.ownLabel {
 			labelled = append(labelled, p)
-			commands = append(commands,
-				Command{"show-options", "-pqv", "-t", p.ID, LabelOption}, Command{"display-message", "-p", mark})
+			commands = append(commands, Command{"show-options", "-pq", "-t", p.ID, LabelOption}, say(mark))
 		}
 	}
 	if len(labelled) == 0 {
@@ -114,7 +113,7 @@ func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	}
 	for _, p := range labelled {
 		var own string
-		if own, output, _ = strings.Cut(output, mark+"\n"); own == "" {
+		if own, output, _ = strings.Cut(output, mark+"\n"); !strings.HasPrefix(own, LabelOption+" ") {
 			p.Label = ""
 		}
 	}
@@ -158,7 +157,7 @@ func (p Pane) explain(err error) error {
 		e.Message = "pane " + p.String() + ": " + e.Message
 		return &e
 	case IsKind(err, Failed):
-		for _, words := range []string{"can't find", "no such pane", "no current target"} {
+		for _, words := range []string{"can't find", "no such pane", "no such session", "no current target"} {
 			if strings.Contains(err.Error(), words) {
 				return p.gone()
 			}

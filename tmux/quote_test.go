@@ -105,9 +105,9 @@ func TestFormatsKeepTextAsText(t *testing.T) {
 func TestABatchCutShortRunsNothing(t *testing.T) {
 	t.Parallel()
 	real, s := connect(t)
-	batch := frame([]*request{{line: join(Command{"set-option", "-g", "@a", "half"})}}, "mark")
+	batch := frame([]*request{{line: join(Command{"set-option", "-g", "@a", "half"})}}, "mark", nil)
 	for cut := 0; cut <= len(batch); cut += 1 + min(4, (len(batch)-cut)/8) {
-		c := must(s.startClient())
+		c := must(s.startClient(0))
 		input := pollable(c.batches[0])
 		c.batches = c.batches[1:]
 		must(input.WriteString(batch[:cut]))

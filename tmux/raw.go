@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"tmux-bridge/tmux/host"
 )
 
 // Raw runs any one tmux command and returns what it prints. It has a client to
@@ -25,11 +27,42 @@ func (s *Server) Raw(ctx context.Context, command Command) (string, error) {
 	defer cancel(nil)
 	go s.cancelWhenSilent(ctx, cancel)
 
+	run := func(ctx context.Context, commands ...Command) (string, error) { return s.runAlone(ctx, argv, commands) }
+	if target, ok := queryTarget(command); ok {
+		return withoutHooks(ctx, run, target, []Command{command})
+	}
+	return run(ctx, command)
+}
+
+// queryTarget returns the -t of a command that only prints.
+func queryTarget(command Command) (target string, ok bool) {
+	name, flags := command[0], command[1:]
+	if end := slices.Index(flags, "--"); end >= 0 {
+		flags = flags[:end]
+	}
+	if i := slices.Index(flags, "-t"); i >= 0 && i+1 < len(flags) {
+		target = flags[i+1]
+	}
+	if name == "capture-pane" || name == "display-message" {
+		return target, slices.Contains(flags, "-p")
+	}
+	return target, slices.Contains([]string{"list-panes", "list-windows", "list-sessions", "list-clients", "show-options"}, name)
+}
+
+// runAlone runs commands in a client of their own.
+func (s *Server) runAlone(ctx context.Context, argv []string, commands []Command) (string, error) {
+	// A user's hook that fails also sets the exit code, so a mark shows success. It cannot
+	// follow a command that goes on after a failure, or that uses up the client's stdout.
+	done, name := host.Token(), commands[len(commands)-1][0]
+	if !slices.ContainsFunc([]string{"run", "if", "so", "show-b", "showb", "sa"}, func(start string) bool { return strings.HasPrefix(name, start) }) {
+		commands = append(commands, say(done))
+	}
 	// tmux hands a file's syntax error to whichever client ends next. That of an
 	// if-shell goes to its own.
-	output, err := s.Host.Run(ctx, "%if 1\n"+join(Command{"if-shell", "-F", "1", join(command)})+"\n%endif\n", argv...)
-	if err != nil || output.Code == 0 {
-		return output.Stdout, FromHost(err)
+	output, err := s.Host.Run(ctx, "%if 1\n"+join(Command{"if-shell", "-F", "1", join(commands...)})+"\n%endif\n", argv...)
+	printed, _, finished := strings.Cut(output.Stdout, done+"\n")
+	if err != nil || output.Code == 0 || finished {
+		return printed, FromHost(err)
 	}
 	complaint := strings.TrimSpace(cmp.Or(output.Stderr, output.Stdout))
 	return "", s.explain(strings.TrimPrefix(complaint, "-:2: "))

@@ -11,8 +11,15 @@ import (
 
 // exchangeWith runs one batch on another host, in one round trip. It never tries
 // again: after a lost link, nobody knows whether the batch ran.
-func (s *Server) exchangeWith(remote *host.SSH, batch string) (output string, complaints []string, err error) {
-	result, err := remote.RunWithin(context.Background(), s.Patience, batch, s.command("source-file", "-")...)
+func (s *Server) exchangeWith(remote *host.SSH, requests []*request, mark string, texts []string) (output string, complaints []string, err error) {
+	var input string
+	argv := s.command("source-file", "-")
+	if len(texts) == 0 {
+		input = frame(requests, mark, nil)
+	} else {
+		input, argv = offerScript(requests, mark, texts), append([]string{"/bin/sh", "-s", "--"}, argv...)
+	}
+	result, err := remote.RunWithin(context.Background(), s.Patience, input, argv...)
 	if link, ok := errors.AsType[*host.LinkError](err); ok && link.Silent {
 		return "", nil, s.silent().hint("check the link, and that the server is not stopped")
 	}

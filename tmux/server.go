@@ -38,10 +38,11 @@ type Server struct {
 }
 
 type request struct {
-	line   string
-	output string
-	err    error
-	done   chan struct{}
+	line    string
+	buffers []buffer // exist while line runs
+	output  string
+	err     error
+	done    chan struct{}
 }
 
 // New returns a connection. Nothing starts before the first request.
@@ -88,19 +89,25 @@ func (s *Server) Prepare(started *spawn.Client) {
 		if started != nil {
 			d.current = newClient(started)
 		} else {
-			d.current, _ = s.startClient() // The first request meets the same error.
+			d.current, _ = s.startClient(0) // The first request meets the same error.
 		}
 		go d.serve()
 	}
 }
 
 // do runs commands with nothing else in between, up to the first that fails, and
-// returns what they print. They must be well formed and must not wait: see Raw.
+// returns what they and the user's hooks print. They must be well formed and must
+// not wait: see Raw.
 func (s *Server) do(ctx context.Context, commands ...Command) (string, error) {
+	return s.doWith(ctx, nil, commands...)
+}
+
+// doWith is do for commands that use buffers.
+func (s *Server) doWith(ctx context.Context, buffers []buffer, commands ...Command) (string, error) {
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
-	r := &request{line: join(commands...), done: make(chan struct{})}
+	r := &request{line: join(commands...), buffers: buffers, done: make(chan struct{})}
 	s.mu.Lock()
 	s.queue = append(s.queue, r)
 	if !s.serving {
@@ -139,7 +146,7 @@ func nudge(signal chan<- struct{}) {
 // Version returns the server's version and the path of its socket.
 func (s *Server) Version(ctx context.Context) (version, socket string, err error) {
 	l := newLayout("version", "socket_path")
-	output, err := s.do(ctx, Command{"display-message", "-p", l.format})
+	output, err := s.query(ctx, "", Command{"display-message", "-p", l.format})
 	if fields, _, ok := l.next(output); ok {
 		return fields.text(), fields.text(), nil
 	}

@@ -188,7 +188,7 @@ func (s *Server) pulse() {
 	for every := pulseBase; ; {
 		time.Sleep(every)
 		// Activity is kept in whole seconds, so a recent one may hide another.
-		output, _ := s.do(context.Background(), Command{"display-message", "-p", "#{e|-:%s,1}"},
+		output, _ := s.query(context.Background(), "", Command{"display-message", "-p", "#{e|-:%s,1}"},
 			Command{"list-panes", "-a", "-F", "#{pane_id} #{window_activity} #{pane_dead}#{pane_pid} #{pane_width} #{pane_height}"})
 		recent, output, _ := strings.Cut(output, "\n")
 		now := map[string]string{}

@@ -78,7 +78,7 @@ func run(args []string) (code int) {
 	if err == nil && b == nil && !slices.ContainsFunc(args, isServerFlag) {
 		early := headstart.Client
 		if early != nil && a.server().Socket != headstart.Socket {
-			spawn.Close(early.Batches...)
+			spawn.Close(slices.Concat(early.Batches, early.Texts)...)
 			early = nil
 		}
 		a.server().Prepare(early)

@@ -12,16 +12,24 @@ import (
 // reach that far.
 var laterBatches = [...]string{"/dev/fd/3", "/dev/fd/4", "/dev/fd/5", "/dev/fd/6", "/dev/fd/7"}
 
+const (
+	// FirstText is the client's descriptor for the first of its Texts.
+	FirstText = 3 + len(laterBatches)
+	// UsualTexts is enough pipes for the texts of most commands.
+	UsualTexts = 4
+)
+
 // A Client is an ordinary tmux process, and our ends of its pipes.
 type Client struct {
 	PID            int
 	Batches        []int
+	Texts          []int // for a batch to load buffers from
 	Stdout, Stderr int
 }
 
 // Start runs the tmux on PATH with a flag that picks its server, -S or -L. It uses
 // ForkExec because os/exec adds a trial fork to the first start.
-func Start(flag, server string) (*Client, error) {
+func Start(flag, server string, texts int) (*Client, error) {
 	path := find("/tmux")
 	if path == "" {
 		return nil, os.ErrNotExist
@@ -30,7 +38,7 @@ func Start(flag, server string) (*Client, error) {
 	for _, batch := range laterBatches {
 		argv = append(argv, ";", "source-file", batch)
 	}
-	ours, theirs, err := pipes(3 + len(laterBatches))
+	ours, theirs, err := pipes(FirstText + texts)
 	pid := 0
 	if err == nil {
 		// In a group of its own, a Ctrl-C meant for us does not cut a batch short.
@@ -43,7 +51,7 @@ func Start(flag, server string) (*Client, error) {
 		Close(ours...)
 		return nil, os.NewSyscallError("start tmux", err)
 	}
-	return &Client{pid, append([]int{ours[0]}, ours[3:]...), ours[1], ours[2]}, nil
+	return &Client{pid, append([]int{ours[0]}, ours[3:FirstText]...), ours[FirstText:], ours[1], ours[2]}, nil
 }
 
 // find is exec.LookPath, which cannot be imported here.

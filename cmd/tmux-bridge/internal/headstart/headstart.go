@@ -33,7 +33,7 @@ func init() {
 		Socket = firstField(os.Getenv("TMUX"))
 	}
 	if Socket != "" {
-		Client, _ = spawn.Start("-S", Socket)
+		Client, _ = spawn.Start("-S", Socket, spawn.UsualTexts)
 	}
 }
 

@@ -1,0 +1,117 @@
+package tmux
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"tmux-bridge/tmux/host"
+)
+
+// tmux logs every command with its arguments, for show-messages. So text for a pane is
+// never an argument: the batch loads it into a buffer from a pipe of the client's, and
+// deletes the buffer afterwards.
+type buffer struct{ name, text string }
+
+// A bufferSet is the buffers of one request.
+type bufferSet struct {
+	all   []buffer
+	names map[string]string
+}
+
+// name returns the buffer that will hold a text, which must not be empty.
+func (b *bufferSet) name(text string) string {
+	if b.names == nil {
+		b.names = map[string]string{}
+	}
+	if b.names[text] == "" {
+		b.names[text] = "tmux-bridge-" + host.Token()
+		b.all = append(b.all, buffer{b.names[text], text})
+	}
+	return b.names[text]
+}
+
+func textsOf(requests []*request) (texts []string, size int) {
+	for _, r := range requests {
+		for _, b := range r.buffers {
+			texts, size = append(texts, b.text), size+len(b.text)
+		}
+	}
+	return texts, size
+}
+
+// maxPipes keeps a client well below the 256 descriptors that macOS allows by default.
+const maxPipes = 128
+
+// offer returns a path for each text, from which the client can read all of it whatever
+// becomes of this process. What no pipe can hold goes in a file.
+func (c *client) offer(texts []string, overflow *textFiles) (paths []string, err error) {
+	for _, text := range texts {
+		path, ok := c.pipe(text)
+		if !ok {
+			if path, err = overflow.add(text); err != nil {
+				return nil, fail(Failed, "cannot pass a long text to tmux: %v", err).hint("set TMPDIR to a folder with free space")
+			}
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func (c *client) pipe(text string) (path string, whole bool) {
+	if len(c.texts) == 0 {
+		return "", false
+	}
+	fd, path := c.texts[0], "/dev/fd/"+itoa(c.nextText)
+	c.texts, c.nextText = c.texts[1:], c.nextText+1
+	_ = syscall.SetNonblock(fd, true)
+	defer syscall.Close(fd) //nolint:errcheck // The write has said how much arrived.
+	n, err := syscall.Write(fd, []byte(text))
+	// A client that has ended will not take the batch either.
+	return path, n == len(text) || errors.Is(err, syscall.EPIPE)
+}
+
+// textFiles is a folder that only its owner can read, and that lasts for one batch.
+type textFiles struct {
+	folder string
+	count  int
+}
+
+func (f *textFiles) add(text string) (path string, err error) {
+	if f.folder == "" {
+		if f.folder, err = os.MkdirTemp("", "tmux-bridge-"); err != nil {
+			return "", err
+		}
+	}
+	f.count++
+	path = filepath.Join(f.folder, itoa(f.count))
+	return path, os.WriteFile(path, []byte(text), 0o600)
+}
+
+func (f *textFiles) remove() {
+	if f.folder != "" {
+		_ = os.RemoveAll(f.folder)
+	}
+}
+
+// offerScript is offer for another host: sh code that gives the batch and its texts to
+// the client in "$@". sh can name the descriptors 3 to 9.
+func offerScript(requests []*request, mark string, texts []string) string {
+	var files, pipes strings.Builder
+	folder, paths, redirections := "/tmp/tmux-bridge-"+host.Token(), make([]string, len(texts)), ""
+	for i, text := range texts {
+		if fd := 3 + i; fd <= 9 {
+			paths[i], redirections = "/dev/fd/"+itoa(fd), fmt.Sprintf("; } %d<&0%s", fd, redirections)
+			fmt.Fprintf(&pipes, "printf %%s %s 2>/dev/null | { ", host.Quote(text))
+			continue
+		} else if files.Len() == 0 {
+			fmt.Fprintf(&files, "mkdir -m 700 %s || exit\ntrap 'rm -rf %[1]s' EXIT\n", folder)
+		}
+		paths[i] = folder + "/" + itoa(i)
+		fmt.Fprintf(&files, "printf %%s %s >%s || exit\n", host.Quote(text), paths[i])
+	}
+	return files.String() + pipes.String() + "printf %s " + host.Quote(frame(requests, mark, paths)) + ` | "$@"` + redirections + "\n"
+}
