@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,6 +81,56 @@ func TestSetUpTwiceAndRemove(t *testing.T) {
 	w.write(skill, sealed)
 	contains(t, w.ok("setup", "--remove", "gemini"), "MCP entry absent", "skill removed")
 	equal(t, w.file(skill), "")
+}
+
+// describeFile gives all that setup must keep of a file: where it links to, its mode and its bytes.
+func (w *world) describeFile(name string) string {
+	path := filepath.Join(w.Home, name)
+	link, _ := os.Readlink(path)
+	info, err := os.Stat(path)
+	if err != nil {
+		return link + " absent"
+	}
+	return fmt.Sprint(link, " ", info.Mode(), " ", w.file(name))
+}
+
+func TestAFailedSetUpLeavesTheSettingsAsTheyWere(t *testing.T) {
+	w := newWorld(t)
+	const settings, old = ".gemini/settings.json", "// mine\r\n" + `{"mcpServers": {"tmux-bridge": {"command": "/old"}}}`
+	w.write("old", old)
+	for _, layout := range []string{
+		"cp old .gemini/settings.json; chmod 664 .gemini/settings.json",
+		"cp old dotfile; chmod 440 dotfile; ln -s ../dotfile .gemini/settings.json",
+		"ln -s ../dotfile .gemini/settings.json",
+		":",
+	} {
+		equal(t, w.shell("rm -rf .gemini dotfile; mkdir .gemini; "+layout).code, 0)
+		state := func() string {
+			return w.describeFile(settings) + w.describeFile("dotfile") + w.shell("ls -A .gemini").stdout
+		}
+		before := state()
+		for failure, code := range map[string]int{"exit 1": 1, "exit 0": 1, "kill -TERM $PPID; sleep 60": 130} {
+			agent := `rm -f .gemini/settings.json; echo '{}' >.gemini/settings.json; [ $2 = add ] || exit 0
+				echo '{"cut' >.gemini/settings.json; ` + failure
+			equal(t, w.withProgram("gemini", agent).run("setup", "gemini").code, code)
+			equal(t, state(), before)
+		}
+	}
+}
+
+func TestSetUpKeepsModes(t *testing.T) {
+	w := newWorld(t).withProgram("gemini", replacingAgent)
+	const entry = `{"tmux-bridge": {"command": "/old"}}`
+	w.write(".gemini/settings.json", `{"mcpServers": `+entry+`}`)
+	w.write(".config/opencode/opencode.json", `{"mcp": `+entry+`}`)
+	w.ok("setup", "gemini")
+	w.ok("setup", "--remove", "opencode")
+	equal(t, w.shell("chmod 755 .gemini/skills/*/SKILL.md").code, 0)
+	w.write(".config/tmux-bridge/lib/skill.lua", `return "newer\n"`)
+	contains(t, w.ok("setup", "gemini"), "skill updated")
+	for _, name := range []string{".gemini/settings.json", ".config/opencode/opencode.json", ".gemini/skills/tmux-bridge/SKILL.md"} {
+		contains(t, w.describeFile(name), " -rwxr-xr-x ")
+	}
 }
 
 func TestSetUpSaysWhatWentWrong(t *testing.T) {

@@ -1,6 +1,6 @@
 -- The MCP entry in an agent's settings. The agent's own command writes it.
 local jsonc, programs = require("lib.setup.jsonc"), require("lib.setup.programs")
-local fs = bridge.fs
+local files, fs = require("lib.setup.files"), bridge.fs
 
 local entry = {}
 
@@ -43,43 +43,24 @@ function entry.find(agent)
   return nil, agent.config[1]
 end
 
----Notes how a file is kept, and returns what restores that: Gemini puts a file in place of a link.
----@param path string
----@return fun()
-local function keeping_link(path)
-  local before, link = fs.stat(path), bridge.system({ "readlink", path })
-  return function()
-    local after = link.code == 0 and fs.stat(path)
-    if not before or not after or after.path == before.path then return end
-    fs.write(before.path, fs.read(path) or "")
-    local made = bridge.system({ "ln", "-sf", "--", link.stdout:sub(1, -2), path })
-    if made.code ~= 0 then bridge.fail("system", "cannot restore the link: " .. made.stderr) end
-  end
+---@param argv string[]
+local function require_program(argv)
+  if programs.find(argv[1]) then return end
+  local hint = "install it, then run this again"
+  bridge.fail("not_found", argv[1] .. " is not on PATH", { hint = hint })
 end
 
----Runs one of the agent's commands, and checks that the entry is then there, or gone.
+---Runs one of the agent's commands, and checks that the entry then runs this program, or is gone.
 ---@param agent bridge.Installable
 ---@param argv string[]
 ---@param wanted boolean
 local function run(agent, argv, wanted)
-  if not programs.find(argv[1]) then
-    bridge.fail(
-      "not_found",
-      argv[1] .. " is not on PATH",
-      { hint = "install it, then run this again" }
-    )
-  end
-  local restorers = {}
-  for i, path in ipairs(agent.config) do
-    restorers[i] = keeping_link(path)
-  end
-  local ran, result = pcall(bridge.system, argv, { timeout = 120 })
-  for _, restore in ipairs(restorers) do
-    restore()
-  end
-  if not ran then error(result, 0) end
-  local command, path = entry.find(agent)
-  if result.code ~= 0 or (command ~= nil) ~= wanted then
+  local result = bridge.system(argv, { timeout = 120 })
+  local readable, command, path = pcall(entry.find, agent)
+  local done = wanted and command and readable and programs.is_this(command)
+    or not wanted and not command
+  if result.code ~= 0 or not done then
+    path = path or agent.config[1]
     local marked = (fs.read(path) or ""):sub(1, 3) == BOM
     bridge.fail("failed", ("`%s` did not change %s"):format(table.concat(argv, " "), path), {
       detail = ((result.stderr .. result.stdout):gsub("\27%[[%d;]*m", ""):gsub("\r", "")),
@@ -89,19 +70,22 @@ local function run(agent, argv, wanted)
 end
 
 ---@param agent bridge.Installable
+local function remove(agent)
+  if agent.remove then return run(agent, agent.remove, false) end
+  for _, path in ipairs(agent.config) do
+    local text = fs.read(path) or ""
+    local rest = jsonc.cut(text, agent.servers, NAME)
+    if rest ~= text then files.write(path, rest) end
+  end
+end
+
+---@param agent bridge.Installable
 ---@return bridge.Change
 function entry.remove(agent)
   local command, path = entry.find(agent)
   if not command then return { outcome = "absent", path = path } end
-  if agent.remove then
-    run(agent, agent.remove, false)
-  else
-    for _, candidate in ipairs(agent.config) do
-      local file, text = fs.stat(candidate), fs.read(candidate) or ""
-      local rest = jsonc.cut(text, agent.servers, NAME)
-      if file and rest ~= text then fs.write(file.path, rest) end
-    end
-  end
+  if agent.remove then require_program(agent.remove) end
+  files.change(agent.config, function() remove(agent) end)
   return { outcome = "removed", path = path }
 end
 
@@ -111,11 +95,14 @@ end
 function entry.install(agent)
   local old, path = entry.find(agent)
   if old and programs.is_this(old) then return { outcome = "unchanged", path = path } end
-  if old and programs.find(agent.add[1]) then entry.remove(agent) end
+  require_program(agent.add)
   local argv = { unpack(agent.add) }
   argv[#argv + 1] = programs.this()
   argv[#argv + 1] = "mcp"
-  run(agent, argv, true)
+  files.change(agent.config, function()
+    if old then remove(agent) end
+    run(agent, argv, true)
+  end)
   return {
     outcome = old and "updated" or "added",
     path = select(2, entry.find(agent)),

@@ -29,9 +29,8 @@ function skill.install(agent)
   local state, path = skill.state(agent)
   if state == "current" then return { outcome = "unchanged", path = path } end
   if state == "edited" then return { outcome = "kept", path = path, note = KEPT } end
-  local file = fs.stat(path)
-  fs.write(file and file.path or path, sealed(text))
-  return { outcome = file and "updated" or "added", path = path }
+  require("lib.setup.files").write(path, sealed(text))
+  return { outcome = state == "absent" and "added" or "updated", path = path }
 end
 
 ---@param agent bridge.Installable
