@@ -24,12 +24,15 @@ end
 ---@type bridge.Command
 return {
   summary = "Close the panes that up made, and remove its worktrees that hold no work",
-  description = "It does not run the file, which may have changed or gone. No branch is deleted.",
+  description = [[
+It closes nothing while a member works, shows a dialog, has a draft or has held messages.
+It does not run the file, which may have changed or gone. No branch is deleted.]],
   mcp = false,
   args = { { "file", type = "path", optional = true, help = "default: the team of this folder" } },
+  flags = { force = { type = "boolean", help = "close the panes whatever they are doing" } },
   run = function(o)
     require("lib.team.plan").require_local(bridge.server)
-    return bridge.down(choose(o.file))
+    return bridge.down(choose(o.file), { force = o.force })
   end,
   format = function(results)
     local lines = {}

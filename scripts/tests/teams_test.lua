@@ -240,3 +240,27 @@ test("a member can take its team down", function()
   team.a:type("tmux-bridge down crew", { enter = true })
   eventually(function() return labels() == "keeper" end)
 end)
+
+test("down closes nothing while a member has unfinished work, unless it is forced", function()
+  test.shell("keeper")
+  write('{ "quiet" }, { "a", command = "standin" }')
+  local a = bridge.up(FILE).a
+  local function refused(reason)
+    fails(1, "nothing was closed: pane a .* " .. reason, "down", FILE)
+    test.equal(labels(), "keeper quiet a")
+  end
+  for message, state in pairs({ ["mock:slow 600"] = "working", ["mock:run true"] = "asking" }) do
+    a:send(message)
+    a:wait_state(state)
+    refused(state == "asking" and "has a dialog open" or "is working")
+    bridge.tmux("send-keys", "-t", a.id, "Escape")
+    a:wait_state("idle")
+  end
+  bridge.tmux("send-keys", "-t", a.id, "half")
+  a:wait_state("draft")
+  refused("has a draft")
+  test.match(ok("send", "a", "later"), "held")
+  refused("has 1 held message")
+  ok("down", "--force", FILE)
+  test.equal(labels(), "keeper")
+end)

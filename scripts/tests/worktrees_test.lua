@@ -51,6 +51,12 @@ test("down keeps every worktree that holds work, until it holds none", function(
     ignored = { "touch .env", "ignored files, such as sub/.env" },
     hidden = { "git update-index --assume-unchanged file; echo 2 >file", "not to look" },
     detached = { "git checkout -q --detach; git commit -qm lost --allow-empty", "on no branch" },
+    left = {
+      "git checkout -q --detach; git commit -qm left --allow-empty; git checkout -q left",
+      "on no branch, such as [0-9a-f]{12}",
+    },
+    own_ref = { "git update-ref refs/worktree/x $(git commit-tree -m x HEAD:)", "on no branch" },
+    rebasing = { "git rebase -x false --root || :", "under way" },
     bisecting = { "git -C .. bisect start", "under way" },
     locked = { "git worktree lock ..", "locked" },
     visited = { ":", "pane visitor .* is in it" },
@@ -71,7 +77,10 @@ test("down keeps every worktree that holds work, until it holds none", function(
     assert(fs.stat(TREES .. branch .. "/sub/file"))
   end
   sh(TREES .. "changed", "git commit -qam second")
-  test.equal(down().changed, "removed")
+  sh(TREES .. "changed", "git commit -q --amend -m 'the branch keeps the first attempt'")
+  sh(REPO, "git branch saved " .. outcomes.left:match("%x+$"))
+  outcomes = down()
+  test.equal({ outcomes.changed, outcomes.left }, { "removed", "removed" })
 end)
 
 test("a worktree that up did not make is used, and never removed", function()
@@ -100,4 +109,63 @@ test("a name that is no branch of its own is refused", function()
     test.fails("branch", bridge.launch, "a", { cwd = REPO, worktree = branch })
   end
   test.equal({ #bridge.panes(), fs.stat(TREES) }, { 0 })
+end)
+
+test("a worktree that was deleted by hand keeps its commits", function()
+  repository({ "gone" })
+  sh(REPO, "git worktree add -q --detach .worktrees/gone")
+  local commit = sh(TREES .. "gone", "git commit -qm lost --allow-empty; git rev-parse HEAD")
+  sh(REPO, "rm -r .worktrees/gone")
+  test.fails("is missing, .* " .. commit:sub(1, 12), bridge.up, FILE)
+  test.equal(sh(REPO, "git rev-parse worktrees/gone/HEAD"), commit)
+  sh(REPO, "git worktree add -q ../beside; rm -r ../beside")
+  test.fails("no folder .*/beside", bridge.launch, "a", { cwd = REPO, worktree = "beside" })
+end)
+
+test("down keeps a worktree in which the team works on another server", function()
+  repository({ "topic" })
+  bridge.up(FILE)
+  local result = test.run("-S", os.getenv("HOME") .. "/no-server", "down", FILE)
+  test.match(result.stdout, "^kept .*: pane m1 .* of the server")
+  test.equal(down(), { topic = "removed" })
+end)
+
+test("a remote's branch or a tag gives its commit, and no branch that would hide it", function()
+  repository({})
+  local clone = REPO .. "-clone"
+  sh(REPO, "git checkout -qb topic; git commit -qm theirs --allow-empty; git tag v1")
+  sh(REPO, "git checkout -q main; git clone -q . " .. bridge.text.shell(clone))
+  sh(clone, "git branch topic main")
+  local function subject(name)
+    local pane = bridge.launch("a", { cwd = clone, worktree = name })
+    pane:kill()
+    return sh(clone .. "/.worktrees/" .. name, "git log -1 --format=%s")
+  end
+  for _, name in ipairs({ "origin/topic", "origin/topic", "remotes/origin/topic", "v1" }) do
+    test.equal(subject(name), "theirs\n")
+  end
+  test.fails("there is no branch origin/absent", subject, "origin/absent")
+  test.equal(sh(clone, "git branch --format='%(refname)'"), "refs/heads/main\nrefs/heads/topic\n")
+  sh(REPO, "git checkout -q topic; git commit -qm newer --allow-empty")
+  sh(clone, "git fetch -q")
+  test.fails("is not at origin/topic", subject, "origin/topic")
+end)
+
+test("a worktree never goes inside git's own folder", function()
+  repository({})
+  local home = REPO:match("^(.*)/")
+  local bare = 'git clone -q --bare "$R" %s; git -C %s worktree add -q %s main'
+  for name, case in pairs({
+    hidden = { bare:format(".bare", ".bare", "../main"), "main", "" },
+    dotgit = { bare:format(".git", ".git", "../main"), "main", "" },
+    sibling = { bare:format("x.git", "x.git", "../main"), "x.git", "" },
+    apart = { bare:format("a/x.git", "a/x.git", "../../b/main"), "b/main", "/b" },
+    separate = { 'git clone -q --separate-git-dir=x.git "$R" main', "main", "/main" },
+  }) do
+    local root = home .. "/" .. name
+    sh(home, ("R=%s; mkdir %s; cd %s; %s"):format(bridge.text.shell(REPO), name, name, case[1]))
+    local team = { name = name, { name, cwd = root .. "/" .. case[2], worktree = "topic" } }
+    test.equal(bridge.up(team)[name]:refresh().cwd, root .. case[3] .. "/.worktrees/topic")
+    test.equal(bridge.down(team)[2].outcome, "removed")
+  end
 end)

@@ -24,7 +24,7 @@ function bridge.connect(options) end
 ---@field broadcast fun(self: bridge.Server, selector?: string|bridge.Pane|table, text: string, options?: bridge.BroadcastOptions): bridge.Delivery[]
 ---@field launch fun(self: bridge.Server, label: string, options?: bridge.LaunchOptions): bridge.Pane, bridge.Started
 ---@field up fun(self: bridge.Server, team: string|bridge.Team, options?: { timeout?: number }): table<string, bridge.Pane>, bridge.Started[]
----@field down fun(self: bridge.Server, team: string|bridge.Team): bridge.Closed[]
+---@field down fun(self: bridge.Server, team: string|bridge.Team, options?: { force?: boolean }): bridge.Closed[]
 ---@field approve fun(self: bridge.Server, selector: string|bridge.Pane|table, policy: bridge.Approval|bridge.Policy)
 ---@field info fun(self: bridge.Server): { version: string, socket: string }
 ---@field client_version fun(self: bridge.Server): string

@@ -7,7 +7,7 @@
 ---@field command? string|string[] A line for `sh`, or a program and its arguments. Default: a shell.
 ---@field cwd? string
 ---@field env? table<string, string|number>
----@field worktree? string A branch, for a git worktree of its own.
+---@field worktree? string A branch, for a git worktree of its own. `origin/topic` or a tag gives that commit.
 ---@field window? boolean A window of its own, in place of a split.
 ---@field prompt? string Its first message.
 ---@field ready? string A regular expression that shows once the program has started.
@@ -54,9 +54,11 @@ function bridge.launch(label, options) end
 function bridge.up(team, options) end
 
 ---Closes the panes that `up` made for a team, and removes its worktrees that hold no work.
+---Without `force`, it raises `busy` and closes nothing while a member has unfinished work.
 ---@param team string|bridge.Team
+---@param options? { force?: boolean }
 ---@return bridge.Closed[]
-function bridge.down(team) end
+function bridge.down(team, options) end
 
 ---@class bridge.Closed
 ---@field outcome "closed"|"removed"|"kept"

@@ -23,11 +23,23 @@ end
 ---@param server bridge.Server
 ---@param path string
 ---@return string?
-local function in_use(server, path)
+local function pane_in(server, path)
   for _, pane in ipairs(require("lib.labels").panes(server)) do
-    if (pane.cwd .. "/"):sub(1, #path + 1) == path .. "/" then
-      return "pane " .. pane .. " is in it"
-    end
+    if (pane.cwd .. "/"):sub(1, #path + 1) == path .. "/" then return "pane " .. pane end
+  end
+end
+
+---The team may also be up on other servers than this one.
+---@param server bridge.Server
+---@param id string
+---@param path string
+---@return string?
+local function in_use(server, id, path)
+  local pane = pane_in(server, path)
+  if pane then return pane .. " is in it" end
+  for _, socket in ipairs(records.servers(id)) do
+    pane = pane_in(bridge.connect({ socket = socket }), path)
+    if pane then return pane .. " of the server " .. socket .. " is in it" end
   end
 end
 
@@ -39,7 +51,7 @@ local function remove_worktrees(server, id, results)
   for _, path in ipairs(records.worktrees(id)) do
     local reason
     if worktrees.belongs(path, id) then
-      reason = in_use(server, path) or select(2, pcall(worktrees.remove, path))
+      reason = in_use(server, id, path) or select(2, pcall(worktrees.remove, path))
       local outcome = reason and "kept" or "removed"
       table.insert(
         results,
@@ -53,13 +65,15 @@ end
 
 ---@param server bridge.Server
 ---@param team string|bridge.Team
+---@param options { force?: boolean }
 ---@return bridge.Closed[]
-local function down(server, team)
+local function down(server, team, options)
   require("lib.team.plan").require_local(server)
   local id, results = require("lib.team.file").identity(team), {}
   records.exclusively(function()
     local taken, others = seats.list(server, id), {}
     local me = taken[1] and bridge.self()
+    if not options.force then require("lib.team.unfinished")(taken, me) end
     for i, seat in ipairs(taken) do
       results[i] = { outcome = "closed", name = seat.pane.label or seat.pane.id }
       others[#others + 1] = seat.pane ~= me and seat.pane or nil
@@ -72,4 +86,4 @@ local function down(server, team)
   return results
 end
 
-return bridge.define("bridge.down(self: server, team: string|table)", down)
+return bridge.define("bridge.down(self: server, team: string|table, {force: boolean})", down)

@@ -1,5 +1,5 @@
 -- What `down` has to know when the panes, or the team's file, are gone: a folder for each team,
--- with its identity and a file for each worktree's path.
+-- with its identity, and a file for each worktree's path and each server's socket.
 local fs, hash = bridge.fs, bridge.text.hash
 
 local records = {}
@@ -19,6 +19,13 @@ function records.add(id, worktree)
   if worktree then fs.write(path(id, "worktree-" .. hash(worktree)), worktree) end
 end
 
+---@param id string
+---@param socket string
+function records.add_server(id, socket)
+  local file = path(id, "server-" .. hash(socket))
+  if not fs.stat(file) then fs.write(file, socket) end
+end
+
 ---Forgets a worktree, or a team that has none left.
 ---@param id string
 ---@param worktree string?
@@ -26,21 +33,33 @@ function records.remove(id, worktree)
   if worktree then
     fs.remove(path(id, "worktree-" .. hash(worktree)))
   elseif not records.worktrees(id)[1] then
-    fs.remove(path(id, "id"))
+    for _, name in ipairs(fs.list(path(id))) do
+      fs.remove(path(id, name))
+    end
     fs.remove(path(id))
   end
 end
 
 ---@param id string
+---@param prefix string
 ---@return string[]
-function records.worktrees(id)
+local function contents(id, prefix)
   local all = {}
   for _, name in ipairs(fs.list(path(id))) do
-    if name:find("^worktree") then all[#all + 1] = fs.read(path(id, name)) end
+    if name:find("^" .. prefix) then all[#all + 1] = fs.read(path(id, name)) end
   end
   table.sort(all)
   return all
 end
+
+---@param id string
+---@return string[]
+function records.worktrees(id) return contents(id, "worktree") end
+
+---The sockets of the servers on which the team has used a worktree.
+---@param id string
+---@return string[]
+function records.servers(id) return contents(id, "server") end
 
 ---@return string[]
 function records.teams()

@@ -94,14 +94,20 @@ function seats.add(server, team, member, taken)
   return { pane = pane, member = hash(member.label), vacant = true, alone = member.window == true }
 end
 
+---@param server bridge.Server
+---@return string
+function seats.socket(server)
+  local socket = server.address.socket or server:info().socket
+  return (bridge.fs.stat(socket) or { path = socket }).path
+end
+
 ---Starts the member's program in a vacant pane.
 ---@param pane bridge.Pane
 ---@param team string?
 ---@param member bridge.Plan
 function seats.fill(pane, team, member)
   local server = pane.server
-  local socket = server.address.socket or server:info().socket
-  member.env.TMUX_BRIDGE_SOCKET = (bridge.fs.stat(socket) or { path = socket }).path
+  member.env.TMUX_BRIDGE_SOCKET = seats.socket(server)
   pane:set({ [MARK] = mark(team, member), [seats.STARTING] = bridge.text.id() })
   server:tmux("set-option", "-p", "-t", pane.id, "remain-on-exit", "on")
   local program = { command = member.program.argv, cwd = member.cwd, env = member.env }

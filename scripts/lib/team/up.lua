@@ -21,10 +21,13 @@ end
 
 ---@param team bridge.TeamPlan
 ---@param member bridge.Plan
-local function enter_worktree(team, member)
+---@param running boolean?
+local function enter_worktree(team, member, running)
   local tree = assert(member.worktree)
   if team.id then records.add(team.id, tree.path) end
-  local root = require("lib.team.worktrees").ensure(tree, team.id or "")
+  local worktrees = require("lib.team.worktrees")
+  local root = worktrees.ensure(tree, team.id or "")
+  if not running then worktrees.check_commit(tree, root) end
   -- The branch may not have the folder.
   member.cwd = bridge.fs.stat(root .. "/" .. tree.prefix) and root .. "/" .. tree.prefix or root
 end
@@ -45,6 +48,7 @@ local function seat_all(server, team)
       panes[i] = own[i].vacant and own[i].pane:name(member.label) or own[i].pane
     end
     for i, member in ipairs(team) do
+      if team.id and member.worktree then records.add_server(team.id, seats.socket(server)) end
       if own[i].vacant then seats.fill(panes[i], team.id, member) end
       own[i].vacant = false
     end
@@ -102,9 +106,11 @@ end
 ---@param timeout number?
 ---@return bridge.Started[]
 return function(server, team, timeout)
-  records.exclusively(function() survey(server, team, seats.list(server, team.id)) end)
-  for _, member in ipairs(team) do
-    if member.worktree then enter_worktree(team, member) end
+  local own = records.exclusively(
+    function() return survey(server, team, seats.list(server, team.id)) end
+  )
+  for i, member in ipairs(team) do
+    if member.worktree then enter_worktree(team, member, own[i] and not own[i].vacant) end
   end
   local panes = records.exclusively(function() return seat_all(server, team) end)
   return bridge.map(panes, function(pane, i)
