@@ -5,12 +5,19 @@ for line in bridge.read_text(assert(arg[1], "give a file of jobs")):gmatch("%S[^
   table.insert(jobs, line)
 end
 
-local idle, alive = bridge.channel(), {}
+local idle, gone = bridge.channel(), {}
 for _, worker in ipairs(bridge.panes("worker-*")) do
   idle:send(worker.label)
-  alive[worker.label] = true
 end
-assert(next(alive), "no pane is labelled worker-*")
+
+---@return boolean
+local function any_worker_left()
+  for _, worker in ipairs(bridge.panes("worker-*")) do
+    if not gone[worker.label] then return true end
+  end
+  return false
+end
+assert(any_worker_left(), "no pane is labelled worker-*")
 
 ---@param job string
 ---@return string
@@ -29,8 +36,8 @@ local function work(job)
     end
     if not bridge.is(result, "dead", "shell", "refused", "not_found") then error(result) end
     bridge.log(worker, "is gone, so its job goes to another:", job)
-    alive[worker] = nil
-    if not next(alive) then idle:close() end
+    gone[worker] = true
+    if not any_worker_left() then idle:close() end
   end
 end
 

@@ -35,3 +35,20 @@ func TestStoredFilesOfVersion1Open(t *testing.T) {
 	(&standin{w, pane, w.Home + "/a.jsonl"}).took("from before")
 	w.drained()
 }
+
+// The hashes are spelt out too: if they changed, no stored run could be resumed.
+func TestARunJournalOfVersion2Opens(t *testing.T) {
+	w := newWorld(t)
+	flow := w.write("flow.lua", `
+		for _, item in ipairs({ "a", { 1.5 } }) do
+			print(bridge.step("s", function() return error(item) end))
+		end`)
+	hash := fnv.New128a()
+	hash.Write([]byte(flow))
+	journal := fmt.Sprintf(".local/state/tmux-bridge/runs/%x/1800000000000000-a.jsonl", hash.Sum(nil))
+	w.write(journal, `{"v":2,"file":"`+flow+`","args":[],"folder":"`+w.Home+`"}
+{"v":2,"key":"/\"s\"1","inputs":{"function":"code:722dea9444b59a11","item":"b213d75f1ee265a7"},"results":["one"]}
+{"v":2,"key":"/\"s\"2","after":"708074e9131e1f14","inputs":{"function":"code:722dea9444b59a11","item":"c83f5446b3892b4f"},"results":["two"]}
+`)
+	equal(t, w.ok("run", "--resume", flow), "one\ntwo\n")
+}

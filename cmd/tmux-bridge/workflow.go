@@ -17,8 +17,11 @@ func init() {
 	builtins = append(builtins, &builtin{
 		engine.Command{
 			Name: "run", Summary: "Run a Lua workflow", Literal: true,
-			Args:  []engine.Param{{Name: "file", Type: "path", Help: "the script, or - for stdin"}, scriptArgs},
-			Flags: []engine.Param{{Name: "resume", Type: "boolean", Help: "go on from the latest unfinished run with these arguments"}},
+			Args: []engine.Param{{Name: "file", Type: "path", Help: "the script, or - for stdin"}, scriptArgs},
+			Flags: []engine.Param{
+				{Name: "resume", Type: "boolean", Help: "go on from the latest unfinished run with these arguments"},
+				{Name: "force", Type: "boolean", Help: "with --resume: use the stored results, whatever has changed"},
+			},
 		}, runFile,
 	}, &builtin{
 		engine.Command{
@@ -37,7 +40,8 @@ func runFile(ctx context.Context, a *app, values map[string]any) error {
 	err = a.workflow(ctx, func(e *engine.Engine, L *lua.LState) {
 		words, _ := values["args"].([]any)
 		finish := engine.Call(L, L.Context(), engine.Require(L, "lib.run"),
-			engine.ToLua(L, values["file"]), engine.List(L, words), lua.LBool(values["resume"] == true))[0]
+			engine.ToLua(L, values["file"]), engine.List(L, words),
+			lua.LBool(values["resume"] == true), lua.LBool(values["force"] == true))[0]
 		e.Defer(L.NewFunction(func(L *lua.LState) int {
 			resumable = lua.LVAsBool(engine.Call(L, L.Context(), finish, lua.LNumber(engine.ExitCode(e.Outcome)))[0])
 			return 0

@@ -1,15 +1,17 @@
 -- What `tmux-bridge run` does around a workflow.
-local log, steps = require("lib.log"), require("lib.steps")
+local journal, log = require("internal.runs.journal"), require("lib.log")
 
 ---Begins a run, and returns the function that ends it with an exit code.
 ---@param file string "-" for stdin, which cannot be resumed
 ---@param args string[]
 ---@param resume boolean
+---@param force boolean
 ---@return fun(code: integer): boolean resumable
-return function(file, args, resume)
+return function(file, args, resume, force)
+  if force and not resume then bridge.fail("usage", "--force goes with --resume") end
   local found = file ~= "-" and bridge.fs.stat(file)
   if found then
-    steps.begin(found.path, args, resume)
+    journal.begin({ file = found.path, args = args, resume = resume, force = force })
   elseif resume then
     bridge.fail("usage", "only a workflow in a file can be resumed")
   end
@@ -19,6 +21,6 @@ return function(file, args, resume)
   return function(code)
     entry.outcome, entry.code = code == 0 and "finished" or "failed", code
     log.record(entry)
-    return steps.finish(code == 0)
+    return journal.finish(code == 0)
   end
 end

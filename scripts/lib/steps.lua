@@ -1,123 +1,103 @@
--- The journal of a run: what its steps returned, and which questions they asked.
-local fs = bridge.fs
+-- The steps of a run: what they returned, and which questions they asked.
+local inputs, journal = require("internal.runs.inputs"), require("internal.runs.journal")
+local packing = require("lib.packing")
 
 local steps = {}
-
----@type { file: string, args: string[], path?: string }?
-local run
----The last record under each key.
-local records = {}
-
----@param file string
----@return string
-local function folder_of(file) return fs.state .. "/runs/" .. bridge.text.hash(file) end
-
----@param path string
----@return table[] records less any that a crash has torn
-local function read(path)
-  local all = {}
-  for line in (fs.read(path) or ""):gmatch("[^\n]+") do
-    local whole, record = pcall(bridge.json.decode, line)
-    if whole and type(record) == "table" then
-      if record.v ~= 1 then bridge.fail("version", path .. " was stored by a newer tmux-bridge") end
-      all[#all + 1] = record
-    end
-  end
-  return all
-end
-
----@param record table
-local function write(record)
-  if not run then return end
-  record.v = 1
-  if not run.path then
-    local path = ("%s/%.0f-%s.jsonl"):format(
-      folder_of(run.file),
-      bridge.now() * 1e6,
-      bridge.text.id()
-    )
-    run.path = path
-    fs.append(path, bridge.json.encode({ v = 1, file = run.file, args = run.args }))
-    fs.lock(path)
-  end
-  fs.append(run.path, bridge.json.encode(record), { sync = true })
-  records[record.key] = record
-end
-
----Starts a run. With `resume`, it goes on from the latest unfinished one with these arguments.
----@param file string
----@param args string[]
----@param resume boolean
-function steps.begin(file, args, resume)
-  run = { file = file, args = args }
-  if not resume then return end
-  local folder, other = folder_of(file), nil
-  local names = fs.list(folder)
-  for i = #names, 1, -1 do
-    local path = folder .. "/" .. names[i]
-    local head = read(path)[1]
-    if head and head.args and bridge.json.encode(head.args) == bridge.json.encode(args) then
-      if not fs.lock(path) then
-        bridge.fail("busy", "the latest run of " .. file .. " is still going")
-      end
-      for _, record in ipairs(read(path)) do
-        records[record.key or ""] = record
-      end
-      run.path = path
-      return
-    end
-    other = other or head and head.args
-  end
-  if other then
-    bridge.fail(
-      "not_found",
-      "the unfinished run of " .. file .. " had other arguments: " .. bridge.json.encode(other),
-      {
-        hint = "give the same ones, or leave out --resume to start anew",
-      }
-    )
-  end
-  bridge.log("there is no unfinished run to resume; starting from the top")
-end
-
----Ends a run. One that has finished needs its journal no more.
----@param finished boolean
----@return boolean resumable
-function steps.finish(finished)
-  if not (run and run.path) then return false end
-  if not finished then return true end
-  fs.remove(run.path)
-  fs.remove(folder_of(run.file))
-  return false
-end
 
 ---A step that is running, or the top of the workflow.
 ---@class bridge.Step
 ---@field key string
+---@field name string
 ---@field used table<string, { count: integer, task: integer, failed?: table }>
+---@field inputs table<string, string>
+---@field values table<string, boolean>
+---@field after? string A hash of the steps and questions that its task began before it, in its parent.
+---@field latest table<integer, string> The same for the next one within it, by task.
+---@field parent? bridge.Step
 
 ---@type bridge.Step
-local top = { key = "", used = {} }
+local top = { key = "", name = "", used = {}, inputs = {}, values = {}, latest = {} }
 
 ---Names are counted within their step, so a loop may use one again.
 ---@param parent bridge.Step
 ---@param name string
 ---@return string key
----@return boolean one_task only one task has used the name, so its order is the same in every run
+---@return string? after
 local function next_key(parent, name)
-  local use = parent.used[name] or { count = 0, task = bridge.task_id() }
+  local task = bridge.task_id()
+  local use = parent.used[name] or { count = 0, task = task }
   parent.used[name], use.count = use, use.count + 1
-  return parent.key .. "/" .. bridge.json.encode(name) .. use.count, use.task == bridge.task_id()
+  local key, after = parent.key .. "/" .. bridge.json.encode(name) .. use.count, parent.latest[task]
+  parent.latest[task] = bridge.text.hash((after or "") .. key):sub(-16)
+  return key, after
+end
+
+---@param step bridge.Step
+---@param more? table
+---@return table
+local function record_of(step, more)
+  local record = more or {}
+  record.key, record.after, record.inputs = step.key, step.after, bridge.json.object(step.inputs)
+  record.within = step.parent and step.parent.key
+  return record
+end
+
+---Refuses to use what was stored for a step, or within it, unless it is still the same step.
+---@param step bridge.Step
+---@param stored table?
+local function check_reuse(step, stored)
+  local change = require("internal.runs.changes").since(step, stored)
+  if change then journal.refuse(change) end
+  require("internal.runs.agents").check_all()
+end
+
+---The variables outside a step that changed while it ran, with their new hashes.
+---@param step bridge.Step
+---@param fn function
+---@return table<string, string>?
+local function assignments(step, fn)
+  local now, changed = inputs.of(fn), {}
+  for _, name in ipairs(inputs.changed(step.inputs, now)) do
+    changed[name] = now[name]
+  end
+  return next(changed) and changed or nil
+end
+
+---@param step bridge.Step
+---@param fn function
+---@param use { failed?: table }
+---@return any ...
+local function perform(step, fn, use)
+  -- The workflow went on after that failure. Resumed, it must do so again, or each later step of
+  -- this name would get another's result.
+  if use.failed then journal.write(use.failed) end
+  -- This also shows a state folder that cannot be written, before the work is paid for.
+  journal.write(record_of(step), { sync = false })
+  local outcome = {}
+  local results = bridge.ensure(
+    function() return table.pack(bridge.within("step", step, fn)) end,
+    function(err)
+      outcome.assigns = journal.is_kept() and assignments(step, fn) or nil
+      if err ~= nil then
+        local kind = type(err) == "table" and type(err.kind) == "string" and err.kind or "step"
+        outcome.failure = { kind = kind, message = tostring(err) }
+      end
+      use.failed = outcome.failure and record_of(step, outcome)
+    end
+  )
+  outcome.results = packing.pack(results)
+  journal.write(record_of(step, outcome))
+  return unpack(results, 1, results.n)
 end
 
 ---@param name string
 ---@param fn function
 ---@return any ...
 function steps.step(name, fn)
-  local packing = require("lib.packing")
   local parent = bridge.context("step") or top
-  local key, one_task = next_key(parent, name)
-  if not one_task then
+  local key, after = next_key(parent, name)
+  local use = parent.used[name]
+  if use.task ~= bridge.task_id() then
     bridge.fail(
       "argument",
       "bridge.step: two tasks use the name '" .. name .. "', so their results could be swapped",
@@ -126,50 +106,74 @@ function steps.step(name, fn)
       }
     )
   end
-  local use, earlier = parent.used[name], records[key] or {}
-  if earlier.results then return packing.unpack(earlier.results) end
-  if earlier.failure then bridge.fail(earlier.failure.kind, earlier.failure.message) end
-  -- The workflow went on after that failure. Resumed, it must do so again, or each later step of
-  -- this name would get another's result.
-  if use.failed then write(use.failed) end
-  -- A state folder that cannot be written should show before the work is paid for.
-  if run and not run.path then write({ key = "" }) end
-  local results = bridge.ensure(
-    function() return table.pack(bridge.within("step", { key = key, used = {} }, fn)) end,
-    function(err)
-      local kind = type(err) == "table" and type(err.kind) == "string" and err.kind or "step"
-      use.failed = err ~= nil and { key = key, failure = { kind = kind, message = tostring(err) } }
-        or nil
-    end
-  )
-  write({ key = key, results = packing.pack(results) })
-  return unpack(results, 1, results.n)
+  ---@type bridge.Step
+  local step =
+    { key = key, name = name, after = after, used = {}, inputs = {}, values = {}, latest = {} }
+  step.parent = parent ~= top and parent or nil
+  if journal.is_kept() then
+    step.inputs, step.values = inputs.of(fn)
+  end
+  local stored = journal.records[key] or {}
+  if not (stored.results or stored.failure) then return perform(step, fn, use) end
+  check_reuse(step, stored)
+  if stored.failure then bridge.fail(stored.failure.kind, stored.failure.message) end
+  return packing.unpack(stored.results)
+end
+
+---Whether a question that an earlier run left unanswered is still with this agent.
+---@param stored table
+---@param pane bridge.Pane
+---@param now bridge.RunAgent
+---@return boolean
+local function can_pick_up(stored, pane, now)
+  if stored.process == now.process then
+    return not (stored.conversation and now.conversation) or stored.conversation == now.conversation
+  end
+  if not require("internal.runs.agents").same(stored, now) then return false end
+  -- The agent was restarted, which ended the turn if that still ran.
+  local agent = require("internal.agent.observer").identify(pane)
+  local turn = require("internal.agent.turns").follow(agent, stored.id, stored.time)()
+  return turn ~= nil and turn.status == "done"
 end
 
 ---Notes a question before it is sent. If an earlier run asked it, `message` becomes that message.
 ---@param step bridge.Step
 ---@param pane bridge.Pane
 ---@param message bridge.Message
----@return { resumed: boolean, answer?: string, settle: fun(ok: boolean, result: any) }
+---@return { resumed: boolean, answer?: string, settle: fun(ok: boolean, result: any) }?
 function steps.question(step, pane, message)
+  if not journal.is_kept() then return nil end
+  local agents = require("internal.runs.agents")
   local who = (pane.server.address.ssh or "") .. ":" .. (pane.label or pane.id)
-  local key = next_key(step, "ask " .. who .. " " .. bridge.text.hash(message.text))
-  local earlier = records[key] or {}
-  local resumed = earlier.id ~= nil and earlier.process == message.process
-  if resumed or earlier.answer then
-    message.head = message.head:gsub(message.id .. "$", earlier.id)
-    message.id, message.time = earlier.id, earlier.time
+  local key, after = next_key(step, "ask " .. who .. " " .. bridge.text.hash(message.text))
+  local stored = journal.records[key] or {}
+  -- After other questions, the same words ask something else.
+  if stored.v ~= 1 and stored.after ~= after then stored = {} end
+  agents.check(pane)
+  local now = agents.identify(pane)
+  local resumed = stored.id ~= nil and not stored.answer and can_pick_up(stored, pane, now)
+  local function write(record)
+    record.key, record.within, record.after = key, step.key, after
+    record.id, record.time = message.id, message.time
+    journal.write(record)
+  end
+  if resumed or stored.answer then
+    check_reuse(step, stored.outer)
+    message.head = message.head:gsub(message.id .. "$", stored.id)
+    message.id, message.time = stored.id, stored.time
   else
-    write({ key = key, id = message.id, time = message.time, process = message.process })
+    write({ process = now.process, conversation = now.conversation })
   end
   local function settle(ok, result)
-    if ok then write({ key = key, id = message.id, time = message.time, answer = result }) end
-    -- A turn that failed is asked again. One that was only left behind is picked up.
-    if not ok and bridge.is(result, "agent", "interrupted_turn", "lost") then
-      write({ key = key })
+    if ok then
+      pcall(agents.remember, pane) -- It may have closed since it answered.
+      write({ answer = result })
+    elseif bridge.is(result, "agent", "interrupted_turn", "lost") then
+      -- A turn that failed is asked again. One that was only left behind is picked up.
+      journal.write({ key = key })
     end
   end
-  return { resumed = resumed, answer = earlier.answer, settle = settle }
+  return { resumed = resumed, answer = stored.answer, settle = settle }
 end
 
 return steps

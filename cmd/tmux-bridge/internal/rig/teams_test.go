@@ -51,6 +51,100 @@ func TestSpawnLeavesTrustToAPerson(t *testing.T) {
 	}
 }
 
+func TestDownSparesUnfinishedWork(t *testing.T) {
+	for _, agent := range agents {
+		t.Run(agent, func(t *testing.T) {
+			r := teamRig(t)
+			r.write(r.Project+"/team.lua", fmt.Sprintf(`return { { "a", command = %q } }`, agent))
+			r.Run("up", "team.lua")
+			finish := r.keepWorking()
+			r.send("a", "mock:drip 1")
+			r.await("a", "working")
+			r.refused("is working", "down")
+			finish()
+			r.await("a", "idle")
+			r.send("a", "mock:run touch made")
+			r.await("a", "asking")
+			r.refused("has a dialog open", "down")
+			r.yes("a")
+			r.await("a", "idle")
+			r.expect(r.Run("down"), "closed a")
+		})
+	}
+}
+
+// refused runs a command that must exit 1 and give this reason.
+func (r *Rig) refused(reason string, args ...string) {
+	r.t.Helper()
+	c := r.Command(args...)
+	said, _ := c.CombinedOutput()
+	if r.expect(string(said), reason); c.ProcessState.ExitCode() != 1 {
+		r.t.Fatalf("%q: %v", args, c.ProcessState)
+	}
+}
+
+func TestResumeNeedsTheSameConversation(t *testing.T) {
+	for agent, again := range map[string]string{
+		"claude": "claude --continue", "codex": "codex resume --last", "gemini": "gemini --resume", "opencode": "opencode --continue",
+	} {
+		t.Run(agent, func(t *testing.T) {
+			r := teamRig(t)
+			flow := r.write(r.Home+"/flow.lua", `local a = bridge.pane("a")
+				bridge.step("plan", function() return a:ask("mock:say the plan is to cache the parser") end)
+				error("broken")`)
+			r.Run("spawn", "a", "--", agent)
+			r.refused("broken", "run", flow)
+			r.refused("broken", "run", "--resume", flow)
+
+			r.Tmux("kill-pane", "-t", r.Run("resolve", "a"))
+			r.Run("spawn", "a", "--", again)
+			pane := r.Run("resolve", "a")
+			r.WaitMatch(pane, "cache the parser")
+			r.refused("broken", "run", "--resume", flow)
+
+			r.Keys(pane, "-l", "/clear")
+			r.Run("eval", `bridge.pane("a"):wait_quiet(0.5)`)
+			r.Keys(pane, "Enter")
+			r.Wait("a clear screen", func() bool { return !r.shows(pane, "cache the parser") })
+			r.refused("is not in the conversation", "run", "--resume", flow)
+
+			r.Tmux("kill-pane", "-t", pane)
+			r.Run("spawn", "a", "--", agent)
+			r.refused("is not in the conversation", "run", "--resume", flow)
+			if n := r.timesHeard("the plan is"); n != 1 {
+				t.Errorf("the question arrived %d times", n)
+			}
+		})
+	}
+}
+
+// The CLI's own `mcp remove` succeeds, and its `mcp add` is given a flag that it rejects.
+func TestAFailedSetUpKeepsTheOldEntry(t *testing.T) {
+	for agent, config := range map[string]string{"claude": ".claude.json", "codex": ".codex/config.toml"} {
+		t.Run(agent, func(t *testing.T) {
+			r := New(t)
+			path := r.Home + "/" + config
+			r.inside(agent + " mcp add " + map[string]string{"claude": "--scope user"}[agent] + " tmux-bridge -- /old mcp")
+			r.check(os.Chmod(path, 0o640))
+			before := r.file(path)
+			r.expect(before, "/old")
+			profile := r.write(r.Home+"/.config/tmux-bridge/agents/"+agent+".lua", `
+				local profile = loadstring(bridge.bundled("agents/`+agent+`.lua"))()
+				table.insert(profile.setup.add, 4, "--no-such-flag")
+				return profile`)
+			r.expect(r.inside("tmux-bridge setup "+agent), "error:", "no-such-flag")
+			if mode := must(os.Stat(path)).Mode(); r.file(path) != before || mode != 0o640 {
+				t.Fatalf("the settings are now %v:\n%s", mode, r.file(path))
+			}
+			r.check(os.Remove(profile))
+			r.expect(r.inside("tmux-bridge setup "+agent), "MCP entry updated")
+			if mode := must(os.Stat(path)).Mode(); mode != 0o640 {
+				t.Errorf("the mode is now %v", mode)
+			}
+		})
+	}
+}
+
 // TestReadmeWorkflow runs the workflow as README.md has it, after Claude Code has accepted a plan.
 func TestReadmeWorkflow(t *testing.T) {
 	r := teamRig(t)

@@ -1,0 +1,236 @@
+local HOME, fs = os.getenv("HOME"), bridge.fs
+local FLOW, RECORD = HOME .. "/flow.lua", HOME .. "/record"
+
+-- In a flow, `work(x)` notes that it ran and fails if x is in $FAIL, and `items()` lists $ITEMS.
+local PRELUDE = [[
+local function work(what)
+  io.stderr:write("<" .. what .. ">")
+  assert(os.getenv("FAIL") ~= what, "broken")
+  return "did " .. what
+end
+local function items() return bridge.re.split(os.getenv("ITEMS"), " ") end
+]]
+
+local function flow(code) fs.write(FLOW, PRELUDE .. code) end
+
+local function run(env, ...)
+  local argv = { fs.program, "run", ... }
+  argv[#argv + 1] = FLOW
+  local result = bridge.system(argv, { env = env, cwd = env.CWD or HOME })
+  result.ran = bridge.re.gsub(result.stderr, "(?s)<([^<>]*)>|.", "$1")
+  return result
+end
+
+-- Starts with no earlier run, and leaves one that has failed.
+local function fail(env, ...)
+  bridge.system({ "rm", "-rf", fs.state .. "/runs" })
+  test.match(run(env, ...).stderr, "broken")
+end
+
+local function resumes(env, ran, ...)
+  local result = run(env, "--resume", ...)
+  assert(result.code == 0, result.stderr)
+  test.equal(result.ran, ran)
+  return result.stdout
+end
+
+local function refuses(env, reason, ...)
+  local result = run(env, "--resume", ...)
+  test.match(result.stderr, "cannot resume: .*" .. reason)
+  test.equal(result.code, 1)
+  return result
+end
+
+local function heard() return select(2, (fs.read(RECORD) or ""):gsub("\n", "")) end
+
+test("a step never gets the result of another item, however it reaches its item", function()
+  for _, loop in ipairs({
+    [[for _, f in ipairs(items()) do print(bridge.step("s", function() return work(f) end)) end]],
+    [[local f = items()
+      for i = 1, #f do print(bridge.step("s" .. i, function() return work(f[i]) end)) end]],
+    [[function go() return work(f) end
+      for _, item in ipairs(items()) do f = item; print(bridge.step("s", go)) end]],
+    [[local function step(fn) return bridge.step("s", function() return fn() end) end
+      for _, item in ipairs(items()) do
+        local f = { path = item }
+        print(select(2, pcall(step, function() return work(f.path) end)))
+      end
+      assert(not os.getenv("FAIL"), "broken")]],
+    [[for _, item in ipairs(items()) do
+        local f = { path = item }
+        print(bridge.step("s", function() f.seen = true; return work(f.path) end))
+      end]],
+    [[bridge.map(items(), function(f, i)
+        print(bridge.step("s" .. i, function() return work(f) end))
+      end)]],
+  }) do
+    flow(loop)
+    fail({ ITEMS = "a b c", FAIL = "c" })
+    for _, list in ipairs({ "b c", "b a c", "x a b c" }) do
+      local result = refuses({ ITEMS = list }, "step 's1?' ran with another value of 'f'")
+      test.equal(result.stdout .. result.ran, "")
+    end
+    test.equal(resumes({ ITEMS = "a b c" }, "c"):sub(1, 12), "did a\ndid b\n")
+  end
+end)
+
+test(
+  "the list may change after the finished items, or anywhere if steps are named by item",
+  function()
+    flow(
+      [[for _, f in ipairs(items()) do print(bridge.step("s", function() return work(f) end)) end]]
+    )
+    fail({ ITEMS = "a b c", FAIL = "b" })
+    test.equal(resumes({ ITEMS = "a c d" }, "cd"), "did a\ndid c\ndid d\n")
+    flow(
+      [[for _, f in ipairs(items()) do print(bridge.step("s " .. f, function() return work(f) end)) end]]
+    )
+    fail({ ITEMS = "a b c d", FAIL = "d" })
+    test.equal(resumes({ ITEMS = "x c b d" }, "xd"), "did x\ndid c\ndid b\ndid d\n")
+  end
+)
+
+test("a step that does not use the item is known by the steps before and around it", function()
+  flow([[for _, f in ipairs(items()) do
+    bridge.step("fix " .. f, function() return work(f) end)
+    bridge.step("test", function() return work("t") end)
+  end]])
+  fail({ ITEMS = "a b", FAIL = "b" })
+  refuses({ ITEMS = "b" }, "the steps before step 'test'")
+  flow([[for _, f in ipairs(items()) do
+    bridge.step("item", function()
+      bridge.step("test", function() return work("t") end)
+      work(f)
+    end)
+  end]])
+  fail({ ITEMS = "a b", FAIL = "a" })
+  refuses({ ITEMS = "b" }, "step 'item' ran with another value of 'f'")
+  refuses({ ITEMS = "b" }, "step 'item' ran with another value of 'f'")
+  resumes({ ITEMS = "a b" }, "atb")
+end)
+
+test("the step that failed can be repaired, again and again", function()
+  local code = [[
+local TIMEOUT, strict, done = %d, %s, 0
+bridge.step("plan", function()
+  return work("%s"), TIMEOUT %s
+end)
+for _, f in ipairs(items()) do
+  bridge.step("s", function()
+    done = done + 1
+    assert(not (strict and f == "%s"), "broken")
+    return work(f), TIMEOUT
+  end)
+end]]
+  local env = { ITEMS = "a b c d" }
+  flow(code:format(1, true, "p", "", "b"))
+  fail(env)
+  flow("\r\n" .. code:format(2, true, "p", "-- a comment", "d"):gsub("\n", "\r\n"))
+  test.equal(run(env, "--resume").ran, "bc")
+  flow(code:format(2, false, "q", "", "d"))
+  refuses(env, "the code of step 'plan' has changed")
+  flow(code:format(2, false, "p", "", "d"))
+  resumes(env, "d")
+end)
+
+test("a result that a step left in a variable is not lost in silence", function()
+  flow([[local all = {}
+    for _, f in ipairs(items()) do bridge.step("s", function() all[f] = work(f) end) end]])
+  fail({ ITEMS = "a b", FAIL = "b" })
+  refuses({ ITEMS = "a b" }, "what it put in 'all' is not stored")
+end)
+
+test("another folder, another server and a later run are refused, unless forced", function()
+  flow([[bridge.step("one", function() return work("1") end) work("2")]])
+  test.shell()
+  fs.write(HOME .. "/other/file", "")
+  local elsewhere = { CWD = HOME .. "/other" }
+  fail({ FAIL = "2" })
+  refuses(elsewhere, "was in another folder")
+  refuses({ TMUX_BRIDGE_SOCKET = HOME .. "/no-server" }, "used another tmux server")
+  test.equal(run(elsewhere).code, 0)
+  test.equal(run({ CWD = elsewhere.CWD, FAIL = "1" }).code, 1)
+  resumes({}, "2")
+
+  fail({ FAIL = "2" })
+  test.equal(run({}).code, 0)
+  refuses({}, "a later run of .* has finished")
+  resumes({}, "2", "--force")
+  test.match(run({}, "--force").stderr, "goes with --resume")
+end)
+
+test("what a step uses is stored as a hash, whatever its shape", function()
+  flow([[
+local token, ring, long = "s3cret", { [{}] = 0 / 0, [print] = bridge.channel() }, {}
+ring.next = ring
+for i = 1, 5000 do long = { long } end
+bridge.step("s", function() return #token + #ring + #long end)
+work("end")]])
+  fail({ FAIL = "end" })
+  test.equal(bridge.system({ "grep", "-r", "s3cret", fs.state }).code, 1)
+  resumes({}, "end")
+end)
+
+local ASKS = [[
+local a = bridge.pane("a")
+bridge.step("plan", function() return a:ask("mock:say plan") end)
+work("between")
+print((a:ask("mock:say built")))]]
+
+local function start_agent()
+  for _, pane in ipairs(bridge.panes("a*")) do
+    pane:kill()
+  end
+  return bridge.launch("a", { command = { "standin", "--record", RECORD } })
+end
+
+test("an agent that was replaced by a blank one is refused", function()
+  test.shell()
+  start_agent()
+  flow(ASKS)
+  fail({ FAIL = "between" })
+  start_agent()
+  refuses({}, "the agent in pane a .* is not in the conversation")
+  test.equal(heard(), 1)
+  test.equal(resumes({}, "between", "--force"), "built\n")
+end)
+
+test("an agent is known by its conversation, not by its process", function()
+  -- This stand-in shows the conversation that a file names.
+  fs.write(
+    HOME .. "/.config/tmux-bridge/agents/standin.lua",
+    [[local profile = loadstring(bridge.bundled("agents/standin.lua"))()
+      local current = profile.records.current
+      function profile.records.current(agent)
+        return { id = bridge.fs.read(agent.env.HOME .. "/id"), path = current(agent).path }
+      end
+      return profile]]
+  )
+  test.shell()
+  fs.write(HOME .. "/id", "first")
+  start_agent()
+  flow(ASKS)
+  fail({ FAIL = "between" })
+  fs.write(HOME .. "/id", "cleared")
+  refuses({}, "is not in the conversation")
+  fs.write(HOME .. "/id", "first")
+  start_agent()
+  test.equal({ resumes({}, "between"), heard() }, { "built\n", 2 })
+end)
+
+test("an answer is used again only after the same questions, for the same item", function()
+  start_agent()
+  local code = [[for _, f in ipairs(items()) do
+    bridge.step("s", function()
+      bridge.pane("a"):ask("%s")
+      print((bridge.pane("a"):ask("and then?")))
+      work(f)
+    end)
+  end]]
+  flow(code:format("first"))
+  fail({ ITEMS = "a b", FAIL = "a" })
+  refuses({ ITEMS = "b" }, "another value of 'f'")
+  test.equal(run({ ITEMS = "a", FAIL = "a" }, "--resume").stdout, "ACK 2\n")
+  flow(code:format("reworded"))
+  test.equal(resumes({ ITEMS = "a" }, "a"), "ACK 4\n")
+end)
