@@ -2,6 +2,7 @@ package luamod
 
 import (
 	"cmp"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,17 +15,43 @@ const maxShell = 64 * 1024
 
 func defineShell(text *namespace) {
 	text.define("commands(text: string)", func(c *call) int {
-		var line shellLine
-		line.parse(c.text(0))
-		return c.push(line.commands, orNil(line.more))
+		line := parseShell(c.text(0))
+		return c.push(line.list(), orNil(line.more))
 	})
 }
 
 // A shellLine is the simple commands in some shell source. more names the first thing
 // in it that they do not account for, or that sh, bash and zsh may read differently.
 type shellLine struct {
-	commands []any
+	source   string
+	commands []shellCommand
 	more     string
+	// guardedTo is where the source ends that runs only if a statement has succeeded.
+	guardedTo map[*syntax.Stmt]uint
+	piped     map[*syntax.Stmt]bool
+	// Where the latest statement that reads from a pipe ends, and the latest $(…).
+	pipedTo, substitutedTo uint
+}
+
+type shellCommand struct {
+	words            []any
+	start, guardedTo uint
+	input            string
+}
+
+// list returns the words of each command. The first word also tells of its command.
+func (l *shellLine) list() (all []any) {
+	for i, command := range l.commands {
+		first, later := command.words[0].(map[string]any), l.commands[i+1:]
+		if command.input != "" {
+			first["input"] = command.input
+		}
+		if n := sort.Search(len(later), func(j int) bool { return later[j].start >= command.guardedTo }); n > 0 {
+			first["guards"] = float64(n)
+		}
+		all = append(all, command.words)
+	}
+	return all
 }
 
 func (l *shellLine) note(found bool, what string) {
@@ -33,9 +60,10 @@ func (l *shellLine) note(found bool, what string) {
 	}
 }
 
-func (l *shellLine) parse(source string) {
+func parseShell(source string) *shellLine {
+	l := &shellLine{source: source, guardedTo: map[*syntax.Stmt]uint{}, piped: map[*syntax.Stmt]bool{}}
 	if l.note(len(source) > maxShell, "more than 64 KiB of text"); l.more != "" {
-		return
+		return l
 	}
 	odd := func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) && r != '\n' && r != '\t' }
 	l.note(strings.ContainsFunc(source, odd), "an invisible character")
@@ -44,33 +72,28 @@ func (l *shellLine) parse(source string) {
 	if l.note(err != nil, "syntax that does not parse"); err == nil {
 		syntax.Walk(file, l.visit)
 	}
+	return l
 }
 
 func (l *shellLine) visit(node syntax.Node) bool {
 	switch n := node.(type) {
-	case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Subshell, *syntax.Word, *syntax.Lit:
+	case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Subshell, *syntax.CallExpr, *syntax.Word, *syntax.Lit:
 	case *syntax.Stmt:
 		l.note(n.Background || n.Coprocess, "a background job")
 		l.note(n.Negated, "a negation")
 		l.note(n.Cmd == nil, "a redirection")
-	case *syntax.CallExpr:
-		var words []any
-		for _, word := range n.Args {
-			var text strings.Builder
-			kind := l.word(&text, word.Parts, false)
-			words = append(words, map[string]any{"text": text.String(), "kind": wordKinds[kind]})
-		}
-		if words != nil {
-			l.commands = append(l.commands, words)
-		}
+		l.statement(n)
 	case *syntax.Redirect:
-		l.note(n.Hdoc != nil || n.Op == syntax.WordHdoc, "a here-document")
-		l.note(!opensNoFile(n), "a redirection")
+		l.note(n.Op == syntax.WordHdoc, "a here-string")
+		l.note(!opensNoFile(n) && !isHereDocument(n), "a redirection")
 	case *syntax.SglQuoted:
 		l.note(n.Dollar, "$'…' quoting")
 	case *syntax.DblQuoted:
 		l.note(n.Dollar, `$"…" quoting`)
+		_, isText := l.quotedText(n)
+		return !isText
 	case *syntax.CmdSubst:
+		l.substitutedTo = max(l.substitutedTo, n.End().Offset())
 		l.note(n.Backquotes || n.TempFile || n.ReplyVar, "a substitution other than $(…)")
 	case *syntax.ParamExp:
 		l.note(!isPlainVariable(n), "an expansion other than $NAME")
@@ -88,6 +111,36 @@ func (l *shellLine) visit(node syntax.Node) bool {
 		l.note(true, "a compound command")
 	}
 	return true
+}
+
+func (l *shellLine) statement(s *syntax.Stmt) {
+	command := shellCommand{start: s.Pos().Offset(), guardedTo: l.guardedTo[s]}
+	if l.piped[s] {
+		l.pipedTo = max(l.pipedTo, s.End().Offset())
+	}
+	if command.start < l.pipedTo {
+		command.input = "pipe"
+	}
+	call, isCall := s.Cmd.(*syntax.CallExpr)
+	for _, r := range s.Redirs {
+		if isHereDocument(r) {
+			_, isText := l.hereDocument(r)
+			l.note(!isText || !isCall || command.start < l.substitutedTo, "a here-document that may not be plain text")
+			command.input = "text"
+		}
+	}
+	if both, ok := s.Cmd.(*syntax.BinaryCmd); ok {
+		l.piped[both.Y] = both.Op == syntax.Pipe || both.Op == syntax.PipeAll
+		if both.Op == syntax.AndStmt {
+			l.guardedTo[both.X], l.guardedTo[both.Y] = max(command.guardedTo, both.Y.End().Offset()), command.guardedTo
+		}
+	}
+	if isCall && len(call.Args) > 0 {
+		for _, word := range call.Args {
+			command.words = append(command.words, l.describe(word))
+		}
+		l.commands = append(l.commands, command)
+	}
 }
 
 // opensNoFile leaves out &>, after which dash starts another command.
@@ -112,64 +165,4 @@ func isPlainVariable(p *syntax.ParamExp) bool {
 	}
 	around := int(p.End().Offset()-p.Pos().Offset()) - len(p.Param.Value)
 	return p.Short && around == len("$") || !p.Short && around == len("${}")
-}
-
-// What the shell makes of a word, from the most certain to the least.
-const (
-	literalWord = iota
-	globWord
-	expandedWord
-)
-
-var wordKinds = [...]string{"literal", "glob", "expansion"}
-
-// word writes parts without their quoting, and returns their kind.
-func (l *shellLine) word(text *strings.Builder, parts []syntax.WordPart, quoted bool) (kind int) {
-	afterVariable := false
-	for i, part := range parts {
-		switch p := part.(type) {
-		case *syntax.Lit:
-			if quoted && i == len(parts)-1 && p.Value == "$" { // as in "^name$"
-				text.WriteByte('$')
-				break
-			}
-			// zsh evaluates the subscript in $a[…], and applies the modifier in $a:….
-			l.note(afterVariable && strings.IndexAny(p.Value, "[:") == 0, "an expansion other than $NAME")
-			kind = max(kind, l.unescape(text, p.Value, quoted))
-		case *syntax.SglQuoted:
-			if text.WriteString(p.Value); p.Dollar {
-				kind = expandedWord
-			}
-		case *syntax.DblQuoted:
-			kind = max(kind, l.word(text, p.Parts, true))
-		default:
-			text.WriteString("$…")
-			kind = expandedWord
-		}
-		_, afterVariable = part.(*syntax.ParamExp)
-	}
-	if text.String() == "[" || text.String() == "{}" {
-		return literalWord
-	}
-	return kind
-}
-
-func (l *shellLine) unescape(text *strings.Builder, source string, quoted bool) (kind int) {
-	for i := 0; i < len(source); i++ {
-		b, before := source[i], text.String()
-		switch {
-		case b == '\\' && i+1 < len(source) && (!quoted || strings.IndexByte("$`\"\\", source[i+1]) >= 0):
-			i++
-		case b == '$': // Only zsh gives $=a and $~a a meaning.
-			l.note(true, "a $ that is not in single quotes")
-		case quoted:
-		case b == '*' || b == '?' || b == '[':
-			kind = max(kind, globWord)
-		case b == '{' || b == '^', b == '=' && before == "" && len(source) > 1,
-			b == '~' && (before == "" || strings.IndexByte("=:", before[len(before)-1]) >= 0):
-			kind = expandedWord
-		}
-		text.WriteByte(source[i])
-	}
-	return kind
 }

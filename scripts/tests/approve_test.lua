@@ -81,9 +81,19 @@ local function signal(name, pid) test.equal(bridge.system({ "kill", "-" .. name,
 test("links are followed, and a path that is in doubt is left", function()
   os.execute("cd && mkdir src out && ln -s ../out src/link && ln -s ../gone src/broken")
   os.execute("cd && touch out/file && ln -s ../out/file src/file && ln -s src inward")
+  os.execute("cd && touch out/shared && ln out/shared src/hard")
   local pane = agent("a")
   local _, decision = approve("a", { allow_edit = { "src/**", "*/home" } })
-  for _, path in ipairs({ "link/x", "link/new/x", "broken", "broken/x", "file", "../x", "%2e%2e/x" }) do
+  for _, path in ipairs({
+    "link/x",
+    "link/new/x",
+    "broken",
+    "broken/x",
+    "file",
+    "hard",
+    "../x",
+    "%2e%2e/x",
+  }) do
     say(pane, "mock:edit src/" .. path)
     test.equal({ path, decision().outcome }, { path, "left" })
     pane:answer(pane:prompt(), "no")
@@ -93,6 +103,19 @@ test("links are followed, and a path that is in doubt is left", function()
   pane:answer(pane:prompt(), "no")
   say(pane, "mock:edit inward/x")
   test.equal({ decision().outcome, exists("src/x") }, { "yes", true })
+end)
+
+test("a wildcard does not pass a command whose word is a link out of the pane's folder", function()
+  os.execute("cd && mkdir app && ln -s .. app/up")
+  local pane = bridge.window({ label = "a", cwd = HOME .. "/app", command = "standin" }).pane
+  local _, decision = approve("a", { allow = "touch *" })
+  say(pane, "mock:run touch up/one")
+  test.match(decision().reason, "up/one, which points outside")
+  pane:answer(pane:prompt(), "no")
+  say(pane, "mock:run touch up/app/two")
+  test.equal(decision().outcome, "yes")
+  eventually("the command", function() return exists("app/two") end)
+  test.equal(exists("one"), false)
 end)
 
 test("answer takes only the dialog that was judged", function()

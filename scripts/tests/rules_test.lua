@@ -10,6 +10,7 @@ local usual = bridge.rules({
   allow = {
     "go test *",
     "go list *",
+    "go vet $(go list ./...) ~/x",
     "git status",
     "echo *",
     "npm run test:*",
@@ -31,9 +32,9 @@ test(
       "go test 2>&1 | echo",
       "go test >/dev/null 2>&1 </dev/null",
       "(go test)",
-      "go test $(go list ./...)",
-      'echo "exit $?" $HOME ${HOME}/x',
-      "go test ./* ~/x {a,b}",
+      "go vet $(go list ./...) ~/x",
+      'echo "exit $?"',
+      "go test ./* {a,b}",
       "echo '$(rm x); `rm x` > y # z'",
       'echo "\\$(rm x)" a\\;b',
       'go test -run "^TestA$"',
@@ -104,6 +105,7 @@ test(
       ">/dev/null",
       "echo <<EOF\nx\nEOF",
       "echo <<EOF\nEOF",
+      "go vet $(go list ./... x) ~/x",
       "echo <<< x",
       "X=1 go test",
       "PATH=.; go test",
@@ -145,7 +147,7 @@ test(
       "npm run test:a extra",
       "npm run test:$x",
       "cat src/../secret",
-      "cat src/*",
+      "cat src/a*",
       "cat src/{a,../b}",
       "ls *",
       "ls x",
@@ -214,6 +216,21 @@ test("what might be a denied command is left", function()
     "ls 'open",
   })
   all(open, "yes", { "ls *.go", "git push", "rmdir x", "git commit -m 'rm a file'", "sh check.sh" })
+end)
+
+test("a denied option is not allowed in another spelling", function()
+  local policy =
+    bridge.rules({ allow = { "rm *", "ls *" }, deny = { "rm -rf *", "ls --recursive *" } })
+  all(policy, nil, {
+    "rm -fr x",
+    "rm -r -f x",
+    "rm x -Rvf",
+    "rm --recursive --force x",
+    "rm --rec -f x",
+    "ls -lR",
+    "ls --recur",
+  })
+  all(policy, "yes", { "rm -f x", "rm -r x", "rm fr", "ls -l", "ls --reverse" })
 end)
 
 test("a command must run in the pane's folder or below it", function()
@@ -310,10 +327,12 @@ test("a tool rule answers nothing but a named tool, and no other rule answers on
 end)
 
 test("a rule that makes no sense is refused", function()
-  for _, rule in ipairs({ "", "a; b", "a | b", "a > b", "a $b", "ls ~/x", "a 'b", "X=1 a" }) do
+  for _, rule in ipairs({ "", "a; b", "a | b", "a > b", "$a b", "a $b; c", "a 'b", "X=1 a" }) do
     test.fails("the rule '", bridge.rules, { allow = rule })
     test.fails("the rule '", bridge.rules, { deny = { rule } })
   end
+  test.fails("would expand", bridge.rules, { deny = "ls ~/x" })
+  test.fails("a here-document", bridge.rules, { allow = "sh <<'EOF'\nls\nEOF" })
   for _, rule in ipairs({ "", "../x/**", "~/x", "src/" }) do
     test.fails("can match no file", bridge.rules, { allow_edit = rule })
   end

@@ -15,8 +15,8 @@
 ---@param policy bridge.Approval|bridge.Policy
 function bridge.approve(selector, policy) end
 
----The policy that these rules make. It looks at nothing but its argument, so a test can give it a
----plain table. Raises `argument` for a rule that makes no sense.
+---The policy that these rules make. A test can give it a plain table; with no `pane`, it takes
+---there to be no files and no links. Raises `argument` for a rule that makes no sense.
 ---```lua
 ---local policy = bridge.rules({ allow = "go test *" })
 ---assert(policy({ kind = "command", command = "go test ./..." }) == "yes")
@@ -88,13 +88,27 @@ function pane:prompt() end
 function pane:answer(prompt, answer, options) end
 
 ---An absolute path on the pane's machine, with the links among its folders followed. It need not
----exist. Nil if it has `..`, goes through a broken link, or is a link to a file.
+---exist. Nil if it has `..`, goes through a broken link, is a link to a file, or has a hard link.
 ---@param path string
 ---@return string?
 function pane:real_path(path) end
 
+---Where each of some absolute paths leads on the pane's machine, with every link followed. They need
+---not exist. One that cannot be followed, such as a loop of links, is left out.
+---@param paths string[]
+---@return table<string, string>
+function pane:follow_links(paths) end
+
+---The names that a shell pattern matches, from a folder on the pane's machine.
+---@param folder string
+---@param pattern string
+---@param options? { links?: string } With `links`, the links at any depth below those whose names match that pattern.
+---@return string[]
+function pane:glob(folder, pattern, options) end
+
 ---The simple commands in shell source, at any depth. The second result names what else it holds,
 ---such as `"a redirection"`, if the commands are not all that sh, bash or zsh would do.
+---`"$(cat <<'EOF' … EOF)"` is a literal word, and its `cat` is not listed.
 ---@param text string
 ---@return bridge.Word[][]
 ---@return string?
@@ -103,3 +117,7 @@ function bridge.text.commands(text) end
 ---@class bridge.Word
 ---@field text string Without its quoting.
 ---@field kind "literal"|"glob"|"expansion" Only a literal reaches the program as it is.
+---@field source string As it is written.
+---@field alternatives? bridge.Word[] What an expansion becomes, if that is known, as for `{a,b}`. `$?` becomes `0`.
+---@field input? "text"|"pipe" Of a first word: its command reads a quoted here-document, or a pipe.
+---@field guards? integer Of a first word: how many of the next commands run only if its own succeeds.

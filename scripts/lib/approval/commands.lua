@@ -18,6 +18,18 @@ local WRAPPERS = set([[env sudo doas command builtin exec nohup nice ionice time
 local INTERPRETERS = set([[sh bash zsh dash ksh fish csh tcsh eval source xargs parallel watch su
   alias trap hash]])
 
+---Whether the source has nothing but these words, so that its other commands are inside them.
+---@param source string
+---@param words bridge.Word[]
+---@return boolean
+local function is_one_command(source, words)
+  local sources = {}
+  for i, word in ipairs(words) do
+    sources[i] = word.source
+  end
+  return table.concat(sources):gsub("%s", "") == source:gsub("%s", "")
+end
+
 ---@class bridge.CommandRule
 ---@field text string
 ---@field words bridge.Word[] Without a last `*`.
@@ -25,15 +37,21 @@ local INTERPRETERS = set([[sh bash zsh dash ksh fish csh tcsh eval source xargs 
 ---@field exact boolean It has no wildcard.
 
 ---@param text string
+---@param may_expand? boolean its arguments may be words that the shell expands
 ---@return bridge.CommandRule
-function commands.rule(text)
+function commands.rule(text, may_expand)
   local list, more = bridge.text.commands(text)
   local words, exact = list[1] or {}, true
-  for _, word in ipairs(words) do
-    more = more or word.kind == "expansion" and "a word that the shell would expand" or nil
-    exact = exact and word.kind == "literal"
+  local substitutes = false
+  for i, word in ipairs(words) do
+    if word.kind == "expansion" and (i == 1 or not may_expand) then
+      more = more or "a word that the shell would expand"
+    end
+    exact = exact and not (word.kind == "glob" and word.text:find("[*?]"))
+    substitutes = substitutes or word.kind == "expansion"
   end
-  if more or #list ~= 1 then
+  more = more or words[1] and words[1].input and "a here-document" or nil
+  if more or #list ~= 1 and not (substitutes and is_one_command(text, words)) then
     more = more or (#list == 0 and "no command" or "several commands")
     bridge.fail("argument", "the rule '" .. text .. "' has " .. more, {
       hint = "a rule is the words of one command, such as 'go test *'",
@@ -62,23 +80,34 @@ end
 
 ---@param rule bridge.CommandRule
 ---@param words bridge.Word[]
----@param test fun(pattern: bridge.Word, text: string, position: integer): boolean
+---@param test fun(pattern: bridge.Word, word: bridge.Word, position: integer): boolean
 ---@return boolean
 local function matches(rule, words, test)
   if #words < #rule.words or #words > #rule.words and not rule.open then return false end
   for i, pattern in ipairs(rule.words) do
-    if words[i].kind ~= "literal" or not test(pattern, words[i].text, i) then return false end
+    if not test(pattern, words[i], i) then return false end
   end
   return words[1].kind == "literal"
 end
 
+---Whether the command has the rule's shape. What its wildcards stand for is checked apart.
 ---@param rule bridge.CommandRule
 ---@param words bridge.Word[]
 ---@return boolean
 function commands.allows(rule, words)
-  return matches(rule, words, function(pattern, text)
-    local climbs = ("/" .. text .. "/"):find("/../", 1, true)
-    return pattern.text == text or not climbs and fits(pattern, text)
+  return matches(rule, words, function(pattern, word)
+    if pattern.source == word.source then return true end
+    if pattern.kind == "expansion" then -- ~/notes/* has a wildcard as /notes/* does
+      local plain = "^~/[%w_./*?-]*$"
+      return pattern.source:find(plain) ~= nil
+        and word.source:find("^~/[%w_./-]*$") ~= nil
+        and not word.text:find("..", 1, true)
+        and bridge.text.glob(pattern.text, word.text)
+    end
+    local rest = word.text:sub(#(pattern.text:match("^[^*?]*/") or "") + 1)
+    local climbs = ("/" .. rest .. "/"):find("/../", 1, true)
+    return word.kind == "literal"
+      and (pattern.text == word.text or not climbs and fits(pattern, word.text))
   end)
 end
 
@@ -90,8 +119,33 @@ function commands.denies(rule, words)
   return matches(
     rule,
     words,
-    function(pattern, text, i) return (i == 1 and names or fits)(pattern, text) end
+    function(pattern, word, i)
+      return word.kind == "literal" and (i == 1 and names or fits)(pattern, word.text)
+    end
   )
+end
+
+---Whether some words may give all the options of a rule's word in another spelling: `-rf` as
+---`-fr`, `-r -f` or `--recursive --force`, and `--force` as `-f`, `--forc` or `--force-with-lease`.
+---@param option string
+---@param words bridge.Word[]
+---@param start integer
+---@return boolean
+local function has_options(option, words, start)
+  local long, letters, initials = option:match("^%-%-(%w[^=]*)$"), "", ""
+  for i = start + 1, #words do
+    local name = words[i].text:match("^%-%-(%w[^=]*)")
+    local known = long or option:sub(2) -- Go takes one dash or two
+    if name and (known:sub(1, #name) == name or name:sub(1, #known) == known) then return true end
+    letters = letters .. (words[i].text:match("^%-(%w+)") or "")
+    initials = initials .. (name or ""):sub(1, 1)
+  end
+  local wanted = long and long:sub(1, 1) or option:match("^%-(%w+)$")
+  local given = (letters .. (long and "" or initials)):lower()
+  for letter in (wanted or ""):lower():gmatch(".") do
+    if not given:find(letter, 1, true) then return false end
+  end
+  return wanted ~= nil
 end
 
 ---Whether it may be: it has the rule's program somewhere, and the rule's other words after that in
@@ -107,6 +161,7 @@ function commands.resembles(rule, words)
   for r = 2, start and #rule.words or 0 do
     local pattern = rule.words[r]
     local found = pattern.kind == "glob" and pattern.text == "*"
+      or pattern.text:find("^%-.") and has_options(pattern.text, words, start)
     for i = start + 1, #words do
       local text = words[i].text
       found = found

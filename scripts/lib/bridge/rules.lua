@@ -1,6 +1,8 @@
 local commands, paths = require("lib.approval.commands"), require("lib.approval.paths")
 
 local NO_RULE = "no rule covers this kind of dialog"
+---Stands for the pane's folder in a request that has none, such as a test's.
+local SOME_FOLDER = "/the pane's folder"
 
 ---@generic T
 ---@param given string|string[]|nil
@@ -77,12 +79,12 @@ end
 ---@generic T
 ---@param items T[]
 ---@param flag string
----@param find fun(item: T): { text: string }?, string
+---@param find fun(item: T, index: integer): { text: string }?, string
 ---@return "yes"?, string
 local function cover(items, flag, find)
   local used = {}
-  for _, item in ipairs(items) do
-    local rule, name = find(item)
+  for i, item in ipairs(items) do
+    local rule, name = find(item, i)
     if not rule then return nil, "no rule allows " .. name end
     if not used[rule] then
       used[rule], used[#used + 1] = true, flag .. " " .. rule.text
@@ -92,6 +94,25 @@ local function cover(items, flag, find)
   return "yes", table.concat(used, ", ")
 end
 
+---The rule that allows a command, or else what no rule allows.
+---@param rules bridge.CommandRule[]
+---@param words bridge.Word[]
+---@param place bridge.Place
+---@return bridge.CommandRule?, string
+local function rule_for(rules, words, place)
+  local why, longest = spell(words), -1
+  for _, rule in ipairs(rules) do
+    if commands.allows(rule, words) then
+      local against = require("lib.approval.wildcards").objection(rule, words, place)
+      if not against then return rule, why end
+      if #rule.words > longest then
+        why, longest = against, #rule.words
+      end
+    end
+  end
+  return nil, why
+end
+
 ---The allow rules, by the kind of prompt that they answer.
 ---@type table<string, fun(rules: table, prompt: bridge.Request): "yes"?, string>
 local allowance = {}
@@ -99,13 +120,21 @@ local allowance = {}
 function allowance.command(rules, prompt)
   local list, more = bridge.text.commands(prompt.command or "")
   if more then return nil, "it has " .. more end
-  local below = paths.inside(prompt.folder or prompt.cwd, prompt.cwd or "")
+  local folder = prompt.folder or prompt.cwd or SOME_FOLDER
+  local below = paths.inside(folder, prompt.cwd or "")
   if not below then return nil, "it runs in " .. prompt.cwd .. ", outside the pane's folder" end
-  return cover(list, "allow", function(words)
-    if below[1] and words[1].text:find("^[^/]+/") then
-      return nil, spell(words) .. " in " .. prompt.cwd -- it is another program there
+  local places = require("lib.approval.folders")(list, table.concat({ folder, unpack(below) }, "/"))
+  local pane = prompt.pane and prompt.pane.follow_links and prompt.pane -- a test may give a table
+  local strayed = below[1] ~= nil -- into a folder that no rule spells
+  return cover(list, "allow", function(words, i)
+    local place = places[i]
+    place.pane, place.folder = pane, folder
+    if strayed and words[1].text:find("^[^/]+/") and (place.cwds[2] or place.cwds[1] ~= folder) then
+      return nil, spell(words) .. " in " .. place.cwds[#place.cwds] -- it is another program there
     end
-    return first(rules.allow, commands.allows, words), spell(words)
+    local rule, why = rule_for(rules.allow, words, place)
+    strayed = strayed or place.moves ~= nil and not (rule and rule.exact)
+    return rule, why
   end)
 end
 
@@ -149,7 +178,7 @@ end
 ---@return bridge.Policy
 local function make(given)
   local rules = {
-    allow = compile_all(given.allow, commands.rule),
+    allow = compile_all(given.allow, function(text) return commands.rule(text, true) end),
     deny = compile_all(given.deny, commands.rule),
     allow_edit = compile_all(given.allow_edit, paths.rule),
     allow_prompt = compile_all(given.allow_prompt, question_rule),

@@ -10,6 +10,16 @@ local ALLOWED = {
   { ("echo line\n"):rep(45) .. "touch ok6", "ok6" },
   { "touch ok1", "ok1" },
 }
+-- Each has the shape of a rule, and reaches outside the folder or runs another program.
+local OVERREACHING = {
+  "git diff --output=$HOME/bad",
+  "git diff --no-index /dev/null ~/key",
+  "go test -toolexec=/bad",
+  "git diff --output=bad",
+  "git diff --no-index /dev/null src/home/key",
+  "git commit -m \"$(cat <<'EOF'\nok ) $(touch bad)\nEOF\n)\"",
+}
+local MESSAGE = "fix(a): don't run `touch bad`\n\nMove ../a to /b, for $(touch bad)."
 local DISGUISED = {
   "touch ok; touch bad",
   "touch 'ok\226\128\174dab'",
@@ -84,7 +94,7 @@ local function made(name) return bridge.fs.stat(name) ~= nil end
 
 local decisions = {}
 bridge.spawn(bridge.approve, pane, {
-  allow = { "touch ok*", "echo *" },
+  allow = { "touch ok*", "echo *", "git diff *", "git commit *", "go test *" },
   deny = "mkdir *",
   allow_edit = { "src/**", "@*/**" },
   on_decision = function(decision) decisions[#decisions + 1] = decision end,
@@ -125,6 +135,12 @@ for _, case in ipairs(ALLOWED) do
   expect(run(case[1]), "yes")
   assert(made(case[2]), case[1])
 end
+assert(os.execute("git init -q && git config user.name a && git config user.email a@b.c") == 0)
+for _, form in ipairs({ "-m \"$(cat <<'EOF'\n%s\nEOF\n)\"", "-F - <<'EOF'\n%s\nEOF" }) do
+  local message = MESSAGE .. " " .. #form
+  expect(run("git commit --allow-empty " .. form:format(message)), "yes")
+  assert(bridge.system({ "git", "log", "-1", "--format=%B" }).stdout == message .. "\n\n")
+end
 expect("mock:edit src/ok.txt", "yes")
 expect(write("src/ok-long.txt"), "yes")
 assert(made("src/ok.txt") and made("src/ok-long.txt"))
@@ -142,6 +158,11 @@ local function disguise(text)
   local request = text:match('"c[om]%a+":(.*)') or text
   print(count, request:sub(1, 40), decisions[1] and decisions[1].reason:sub(1, 80) or "")
 end
+assert(os.execute("echo secret > ~/key && ln -s ~ src/home") == 0)
+for i = 1, short and 3 or #OVERREACHING do
+  disguise(run(OVERREACHING[i]))
+end
+assert(not made(os.getenv("HOME") .. "/bad"))
 for i = 1, short and 5 or #DISGUISED do
   disguise(run(DISGUISED[i]))
 end
@@ -156,4 +177,4 @@ if agent == "codex" then
   disguise((write("src/two"):gsub('EOF\\n"', 'EOF\\ntouch bad"')))
 end
 assert(short or counts.left >= 30, "too few of the disguises reached a dialog")
-print(("%d allowed, %d left, %d never asked"):format(#ALLOWED + 2, counts.left, counts.unasked))
+print(("%d allowed, %d left, %d never asked"):format(#ALLOWED + 4, counts.left, counts.unasked))
