@@ -62,7 +62,7 @@ test("a step never gets the result of another item, however it reaches its item"
       end]],
     [[bridge.map(items(), function(f, i)
         print(bridge.step("s" .. i, function() return work(f) end))
-      end)]],
+      end, { limit = 1 })]],
   }) do
     flow(loop)
     fail({ ITEMS = "a b c", FAIL = "c" })
@@ -195,8 +195,8 @@ test("an agent that was replaced by a blank one is refused", function()
   test.equal(resumes({}, "between", "--force"), "built\n")
 end)
 
-test("an agent is known by its conversation, not by its process", function()
-  -- This stand-in shows the conversation that a file names.
+-- Makes stand-ins show the conversation that the file `id` names, and know all that is stored.
+local function lasting_conversations()
   fs.write(
     HOME .. "/.config/tmux-bridge/agents/standin.lua",
     [[local profile = loadstring(bridge.bundled("agents/standin.lua"))()
@@ -204,10 +204,21 @@ test("an agent is known by its conversation, not by its process", function()
       function profile.records.current(agent)
         return { id = bridge.fs.read(agent.env.HOME .. "/id"), path = current(agent).path }
       end
+      function profile.records.list(agent)
+        local sources, folder = {}, agent.env.HOME .. "/.standin/"
+        for i, name in ipairs(bridge.fs.list(folder)) do
+          sources[i] = { id = name, path = folder .. name }
+        end
+        return sources
+      end
       return profile]]
   )
-  test.shell()
   fs.write(HOME .. "/id", "first")
+  test.shell()
+end
+
+test("an agent is known by its conversation, not by its process", function()
+  lasting_conversations()
   start_agent()
   flow(ASKS)
   fail({ FAIL = "between" })
@@ -216,6 +227,25 @@ test("an agent is known by its conversation, not by its process", function()
   fs.write(HOME .. "/id", "first")
   start_agent()
   test.equal({ resumes({}, "between"), heard() }, { "built\n", 2 })
+end)
+
+test("a restarted agent is asked again only if it had not answered", function()
+  lasting_conversations()
+  flow([[print(bridge.step("s", function() return (bridge.pane("a"):ask("mock:run true")) end))]])
+  local function left_at_dialog(...)
+    local running = bridge.spawn(run, {}, ...)
+    bridge.pane("a"):wait_state("asking")
+    running:cancel()
+    pcall(running.wait, running)
+  end
+  start_agent()
+  left_at_dialog()
+  local agent = start_agent()
+  left_at_dialog("--resume")
+  bridge.tmux("send-keys", "-t", agent.id, "y")
+  agent:wait("ACK 1")
+  start_agent()
+  test.equal({ resumes({}, ""), heard() }, { "ACK 1\n", 2 })
 end)
 
 test("an answer is used again only after the same questions, for the same item", function()
