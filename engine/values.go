@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/lua51"
 )
 
 type null struct{}
@@ -130,7 +132,9 @@ func (c *conversion) toGo(L *lua.LState, value lua.LValue, depth int) (any, erro
 
 func (c *conversion) tableToGo(L *lua.LState, table *lua.LTable, depth int) (result any, err error) {
 	items, keys := Items(table), 0
-	table.ForEach(func(_, _ lua.LValue) { keys++ })
+	for range lua51.Pairs(table) {
+		keys++
+	}
 	if keys == len(items) && (keys > 0 || table.Metatable != ObjectMark(L)) {
 		list := make([]any, len(items))
 		for i := 0; i < len(items) && err == nil; i++ {
@@ -139,13 +143,13 @@ func (c *conversion) tableToGo(L *lua.LState, table *lua.LTable, depth int) (res
 		return list, err
 	}
 	object := make(map[string]any, keys)
-	table.ForEach(func(key, value lua.LValue) {
+	for key, value := range lua51.Pairs(table) {
 		if name, ok := key.(lua.LString); ok && err == nil {
 			object[string(name)], err = c.toGo(L, value, depth)
 		} else if err == nil {
 			err = Fail("invalid", "JSON needs a list without holes or a table with string keys, but a key is a %s", key.Type())
 		}
-	})
+	}
 	return object, err
 }
 

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine"
+	"tmux-bridge/engine/lua51"
 )
 
 type (
@@ -64,8 +65,7 @@ func init() {
 
 // jobs reads a table of functions and tasks, in which keys may be names.
 func (c *call) jobs() (keys []lua.LValue, jobs []engine.Job) {
-	table := c.args[0].(*lua.LTable)
-	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
+	for key, value := range lua51.Pairs(c.args[0].(*lua.LTable)) {
 		job := engine.Job{Fn: c.fit(parameter{types: "function|task"}, "item "+key.String(), value)}
 		if value.Type() != lua.LTFunction {
 			job = engine.Job{Fn: c.member(c.L, taskAPI, "wait"), Args: []lua.LValue{value}}
@@ -90,7 +90,7 @@ func all(c *call) int {
 	defer claim(jobs, -1)
 	results := c.L.NewTable()
 	for i, value := range c.gather(jobs, len(jobs)) {
-		results.RawSet(keys[i], value)
+		lua51.RawSet(c.L, results, keys[i], value)
 	}
 	return c.push(results)
 }
@@ -124,7 +124,7 @@ func mapList(c *call) int {
 	for i, item := range engine.Items(c.args[0]) {
 		jobs = append(jobs, engine.Job{Fn: c.args[1], Args: []lua.LValue{item, lua.LNumber(i + 1)}})
 	}
-	if key, _ := c.args[0].(*lua.LTable).Next(lua.LNil); len(jobs) == 0 && key != lua.LNil {
+	if key, _ := lua51.Next(c.args[0].(*lua.LTable), lua.LNil); len(jobs) == 0 && key != lua.LNil {
 		c.fail("bridge.all takes a table with names", "'list' must be a list")
 	}
 	results := c.L.CreateTable(len(jobs), 0)

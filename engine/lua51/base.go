@@ -19,6 +19,7 @@ func (in *interpreter) openBase(L *lua.LState) {
 		"loadstring":     loadString,
 		"pcall":          in.pcall,
 		"print":          in.print,
+		"rawget":         rawGet,
 		"rawset":         rawSet,
 		"require":        (&modules{in: in}).require,
 		"select":         selectValues,
@@ -105,8 +106,10 @@ func collectGarbage(L *lua.LState) int {
 	return push(L, lua.LNumber(0))
 }
 
+func rawGet(L *lua.LState) int { return push(L, RawGet(checkTable(L, 1), checkAny(L, 2))) }
+
 func rawSet(L *lua.LState) int {
-	L.RawSet(checkTable(L, 1), checkAny(L, 2), checkAny(L, 3))
+	RawSet(L, checkTable(L, 1), checkAny(L, 2), checkAny(L, 3))
 	return push(L, L.Get(1))
 }
 

@@ -42,6 +42,9 @@ type activation struct {
 
 func (a activation) isLua() bool { return a.fn != nil && a.fn.Proto != nil }
 
+// isOperator is true of a helper that the repairs call, which is no level in Lua.
+func (a activation) isOperator() bool { return a.fn != nil && a.fn.Env == nil }
+
 func (a activation) place() Frame { return Frame{a.fn.Proto.SourceName, a.debug.CurrentLine} }
 
 // activations walks outwards from the function that is running. The loop body must not run Lua.
@@ -87,11 +90,14 @@ func describe(thread *lua.LState, debug *lua.Debug) *lua.LFunction {
 
 // activationAt counts levels as Lua does: 0 is the function that is running.
 func activationAt(L *lua.LState, level int) (activation, bool) {
+	running := true
 	for a := range activations(L) {
-		if level == 0 {
+		if !running && a.isOperator() {
+			continue
+		} else if level == 0 {
 			return a, true
 		}
-		level--
+		level, running = level-1, false
 	}
 	return activation{}, false
 }
@@ -118,4 +124,16 @@ func (a activation) pc() int {
 	debug := *a.debug
 	describe(a.thread, &debug)
 	return debug.CurrentLine
+}
+
+// HasOpenArguments reports whether the script's call in progress ends in a call or ..., which
+// gives as many arguments as it happens to have. So does a call that no script wrote.
+func HasOpenArguments(L *lua.LState) bool {
+	for a := range activations(L) {
+		if a.isLua() {
+			instruction := a.fn.Proto.Code[a.pc()]
+			return opcode(instruction) != lua.OP_CALL && opcode(instruction) != lua.OP_TAILCALL || argB(instruction) == 0
+		}
+	}
+	return true
 }

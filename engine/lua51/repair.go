@@ -161,8 +161,9 @@ func (r *repairer) expr(expr ast.Expr) ast.Expr {
 		r.constant(e, e.Value)
 		r.number(e)
 	case *ast.AttrGetExpr:
-		r.tag(e, r.name(e.Object))
-		e.Object, e.Key = r.expr(e.Object), r.expr(e.Key)
+		if name := r.field(e); mayBeSparse(e.Key) {
+			return r.access("get", name, e)
+		}
 	case *ast.FuncCallExpr:
 		if e.Func != nil {
 			r.tag(e, r.name(e.Func))
@@ -211,6 +212,14 @@ func helperNamed(name string) lua.LGFunction {
 		return arithmetic("__mod", modulo)
 	case "length":
 		return lengthOperator
+	case "get":
+		return getOperator
+	case "set":
+		return setOperator
+	case "hold":
+		return holdKey
+	case "settle":
+		return settle
 	case "append":
 		return appendValues
 	default:

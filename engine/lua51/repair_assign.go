@@ -10,10 +10,23 @@ import (
 // assignment evaluates into temporaries first wherever gopher-lua would write to a target too
 // early (a, b = b, a), or not at all (x = t.missing and y).
 func (r *repairer) assignment(s *ast.AssignStmt) ast.Stmt {
-	r.exprs(s.Lhs)
+	names := make([]string, len(s.Lhs))
+	for i, target := range s.Lhs {
+		if field, ok := target.(*ast.AttrGetExpr); ok {
+			names[i] = r.field(field)
+		} else {
+			r.expr(target)
+		}
+	}
 	r.exprs(s.Rhs)
+	store := func(i int, value ast.Expr) ast.Stmt {
+		if field, ok := s.Lhs[i].(*ast.AttrGetExpr); ok && mayBeSparse(field.Key) {
+			return at(s, &ast.FuncCallStmt{Expr: r.access("set", names[i], field, value)})
+		}
+		return at(s, &ast.AssignStmt{Lhs: []ast.Expr{s.Lhs[i]}, Rhs: []ast.Expr{value}})
+	}
 	if len(s.Lhs) == 1 && len(s.Rhs) == 1 && r.assignsSafely(s.Lhs[0], s.Rhs[0]) {
-		return s
+		return store(0, s.Rhs[0])
 	}
 	var block []ast.Stmt
 	hold := func(e ast.Expr) ast.Expr {
@@ -32,8 +45,8 @@ func (r *repairer) assignment(s *ast.AssignStmt) ast.Stmt {
 		}
 	}
 	block = append(block, at(s, &ast.LocalAssignStmt{Names: values, Exprs: s.Rhs}))
-	for i, target := range slices.Backward(s.Lhs) {
-		block = append(block, at(s, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{variable(s, values[i])}}))
+	for i := range slices.Backward(s.Lhs) {
+		block = append(block, store(i, variable(s, values[i])))
 	}
 	return at(s, &ast.DoBlockStmt{Stmts: block})
 }

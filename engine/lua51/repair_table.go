@@ -8,10 +8,28 @@ import (
 // maxBatches is how many batches of list items an instruction can number.
 const maxBatches = 511
 
-// table repairs a constructor. gopher-lua stores list items in batches of 50, and stores a full
-// batch again, or in the wrong place, when a keyed field or a call follows it. Such a constructor
-// gets explicit keys.
+// table repairs a constructor, and keeps its large keys from the virtual machine.
 func (r *repairer) table(e *ast.TableExpr) ast.Expr {
+	var keyed []*ast.Field
+	for _, field := range e.Fields {
+		if field.Key != nil && mayBeSparse(field.Key) {
+			keyed = append(keyed, field)
+		}
+	}
+	built := r.listItems(e)
+	if keyed == nil {
+		return built
+	}
+	for _, field := range keyed {
+		field.Key = r.helper("hold", field.Key, single(field.Key))
+	}
+	return r.helper("settle", e, built)
+}
+
+// listItems repairs the list in a constructor. gopher-lua stores its items in batches of 50, and
+// stores a full batch again, or in the wrong place, when a keyed field or a call follows it. Such a
+// constructor gets explicit keys.
+func (r *repairer) listItems(e *ast.TableExpr) ast.Expr {
 	items, batched := 0, true
 	var rest ast.Expr // a final call or ..., which gives any number of items
 	for i, field := range e.Fields {

@@ -63,6 +63,7 @@ func BenchmarkScripts(b *testing.B) {
 		"concat_1000": `for i = 1, 1000 do local s = "pane " .. i .. ":" end`,
 		"yield_1000":  `for _ in coroutine.wrap(function() for i = 1, 1000 do coroutine.yield(i) end end) do end`,
 		"trim_screen": `for line in screen:gmatch("[^\n]+") do line:match("^%s*(.-)%s*$") end`,
+		"array_1e5":   `local t, sum = {}, 0 for i = 1, 1e5 do t[i] = i end for i = 1, #t do sum = sum + t[i] end`,
 		"gsub_10MB":   `big:gsub("%s+", "_")`,
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -126,7 +126,7 @@ func (m *matcher) expand(out *strings.Builder, template string) {
 func (m *matcher) lookUp(replacement lua.LValue) string {
 	var value lua.LValue
 	if replacement.Type() == lua.LTTable {
-		value = m.L.GetTable(replacement, m.capture(0))
+		value = index(m.L, replacement, m.capture(0))
 	} else {
 		m.L.Push(replacement)
 		m.L.Call(m.pushCaptures(1), 1)

@@ -26,25 +26,8 @@ func openTable(L *lua.LState) {
 	}).RawSetString("next", nextKey)
 }
 
-// item is table[i]. RawGetInt alone misses the keys below 1 and the very large ones.
-func item(table *lua.LTable, i int) lua.LValue {
-	if 0 < i && i < lua.MaxArrayIndex {
-		return table.RawGetInt(i)
-	}
-	return table.RawGetH(lua.LNumber(i))
-}
-
 func next(L *lua.LState) int {
-	table, key := checkTable(L, 1), L.Get(2)
-	// From an index that table.remove or # has cut off, gopher-lua would skip the first other key.
-	if n, ok := key.(lua.LNumber); ok && 1 <= n && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
-		if table.RawGetInt(int(n)) == lua.LNil && int(n) > table.Len() {
-			if key = lua.LNil; table.Len() > 0 {
-				key = lua.LNumber(table.Len())
-			}
-		}
-	}
-	key, value := table.Next(key)
+	key, value := Next(checkTable(L, 1), L.Get(2))
 	if key == lua.LNil {
 		return push(L, lua.LNil)
 	}
@@ -115,7 +98,7 @@ func tableInsert(L *lua.LState) int {
 	end := length(table) + 1
 	switch L.GetTop() {
 	case 2:
-		table.RawSetInt(end, L.Get(2))
+		setItem(table, end, L.Get(2))
 	case 3:
 		at := checkInt(L, 2)
 		if at < 1 {
@@ -123,8 +106,9 @@ func tableInsert(L *lua.LState) int {
 		}
 		if at < end {
 			table.Insert(at, L.Get(3))
+			sparseOf(table).moveToArray(table, end)
 		} else {
-			table.RawSetInt(at, L.Get(3))
+			setItem(table, at, L.Get(3))
 		}
 	default:
 		L.RaiseError("wrong number of arguments to 'insert'")
@@ -143,11 +127,11 @@ func tableRemove(L *lua.LState) int {
 
 func tableMaxN(L *lua.LState) int {
 	var largest lua.LNumber
-	checkTable(L, 1).ForEach(func(key, _ lua.LValue) {
+	for key := range Pairs(checkTable(L, 1)) {
 		if n, ok := key.(lua.LNumber); ok {
 			largest = max(largest, n)
 		}
-	})
+	}
 	return push(L, largest)
 }
 
