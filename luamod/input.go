@@ -37,11 +37,16 @@ func recheck(c *call) int {
 	if s.mark == nil {
 		c.unread(p)
 	}
-	changed := c.L.NewTable()
-	for _, i := range s.mark.ChangedRows(s.Screen) {
-		changed.Append(lua.LNumber(i + 1))
+	changed, unshown := s.mark.UnreadRows(s.Screen)
+	return c.push(c.screen(p, s), rowNumbers(changed), rowNumbers(unshown))
+}
+
+func rowNumbers(indexes []int) []any {
+	numbers := make([]any, len(indexes))
+	for i, index := range indexes {
+		numbers[i] = index + 1
 	}
-	return c.push(c.screen(p, s), changed)
+	return numbers
 }
 
 func (c *call) unread(p *pane) {

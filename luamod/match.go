@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -35,6 +34,7 @@ func (w *waiting) now() tmux.Position {
 // A match is the earliest text that one of some patterns matched.
 type match struct {
 	pattern  int
+	start    int
 	captures []lua.LValue
 	after    tmux.Position
 }
@@ -65,7 +65,7 @@ func (w *waiting) match(patterns []*regexp.Regexp, from tmux.Position) match {
 					column := line.Seen + end - strings.LastIndexByte(text[:end], '\n') - 1
 					found.after = update.Consume(origin[i], min(column, len(line.Text)))
 				}
-				w.markRead()
+				w.markRead(text[found.start:end])
 				return found
 			}
 		}
@@ -78,7 +78,7 @@ func (w *waiting) match(patterns []*regexp.Regexp, from tmux.Position) match {
 func withPromptSpace(update *tmux.Update, lines []string, origin []int) [][]string {
 	s := update.Screen
 	i := slices.Index(origin, update.Finished)
-	if i < 0 || s.CursorY >= len(s.Rows) || s.CursorX <= utf8.RuneCountInString(tmux.Plain(s.Rows[s.CursorY])) {
+	if i < 0 || s.CursorY >= len(s.Rows) || s.CursorX <= tmux.Width(tmux.Plain(s.Rows[s.CursorY])) {
 		return [][]string{lines}
 	}
 	spaced := slices.Clone(lines)
@@ -98,7 +98,7 @@ func earliest(patterns []*regexp.Regexp, text string) (found match, end int) {
 	if best == nil {
 		return found, -1
 	}
-	found.captures = captures(text, best)
+	found.start, found.captures = best[0], captures(text, best)
 	return found, best[1]
 }
 

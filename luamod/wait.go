@@ -98,10 +98,10 @@ func quoteLast(lines []string) string {
 	return strings.Join(shown[max(len(shown)-8, 0):], "\n")
 }
 
-// markRead makes the end of a wait count as a read.
-func (w *waiting) markRead() {
+// markRead makes the end of a wait count as a read of the text that it matched.
+func (w *waiting) markRead(matched string) {
 	reader, last := w.reader(w.pane), w.watch.Last()
-	if err := engine.Try(w.L, func(ctx context.Context) error { return w.pane.server.MarkRead(ctx, reader, last) }); !tmux.IsKind(err, tmux.Dead) {
+	if err := engine.Try(w.L, func(ctx context.Context) error { return w.pane.server.MarkWait(ctx, reader, last, matched) }); !tmux.IsKind(err, tmux.Dead) {
 		check(w.L, err)
 	}
 }
@@ -124,7 +124,7 @@ func watch(c *call) int {
 		results := append(engine.Call(c.L, c.L.Context(), c.args[1], seen), lua.LNil, lua.LNil, lua.LNil)
 		if lua.LVAsBool(results[0]) {
 			if c.flag("read") {
-				w.markRead()
+				w.markRead("")
 			}
 			return pushAll(c.L, results[:len(results)-3])
 		}
@@ -145,6 +145,6 @@ func waitQuiet(c *call) int {
 			last, since = now, time.Now()
 		}
 	}
-	w.markRead()
+	w.markRead("")
 	return 0
 }

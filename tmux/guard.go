@@ -3,13 +3,15 @@ package tmux
 import (
 	"context"
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 )
 
 // A Reader is someone who must read a pane before sending it input. A read leaves
-// a mark, which holds the pane's life and a hash of each row that was showing.
+// a mark, which holds the pane's life and a hash of each row that was on screen,
+// and says which of those rows the reader was not shown.
 type Reader struct {
 	// Name keeps the marks in pane options, for all processes that use this name.
 	// Without one they stay in this value.
@@ -50,19 +52,23 @@ func (r *Reader) remember(ctx context.Context, s *Server, p Pane, notes map[stri
 	return s.SetOptions(ctx, p, options)
 }
 
-// recall returns a note, and the screen as it is now.
-func (r *Reader) recall(ctx context.Context, s *Server, p Pane, note string) (string, *Screen, error) {
+// recall is capture that also returns a note.
+func (r *Reader) recall(ctx context.Context, s *Server, p Pane, note string, depth int) (string, *Screen, error) {
 	if r.Name != "" {
-		screen, err := s.capture(ctx, p, view{joined: 2 * anchorLines, options: []string{r.option(note)}})
+		screen, err := s.capture(ctx, p, view{joined: depth, options: []string{r.option(note)}})
 		if err != nil {
 			return "", nil, err
 		}
 		return screen.Options[0], screen, nil
 	}
+	screen, err := s.capture(ctx, p, view{joined: depth})
+	return r.stored(s, p, note), screen, err
+}
+
+func (r *Reader) stored(s *Server, p Pane, note string) string {
 	stored, _ := r.notes.Load(noteKey{s, p.ID, note})
 	value, _ := stored.(string)
-	screen, err := s.capture(ctx, p, view{joined: 2 * anchorLines})
-	return value, screen, err
+	return value
 }
 
 func rowHash(row []Span) string {
@@ -77,37 +83,67 @@ func rowHash(row []Span) string {
 	return strconv.FormatUint(uint64(hash.Sum32()), 36)
 }
 
-func markOf(screen *Screen) string {
-	parts := []string{screen.Pane.life()}
-	for _, row := range screen.Rows {
-		parts = append(parts, rowHash(row))
+// notShown follows the hash of a row that was on screen, but not in what the reader was given.
+const notShown = "-"
+
+// markOf returns the mark for a screen. A row stays shown if it is as in the reader's unused mark.
+func markOf(screen *Screen, unused string, shown func(row int, hash string) bool) string {
+	parts, before := []string{screen.Pane.life()}, markRows(unused, screen)
+	for i, row := range screen.Rows {
+		hash := rowHash(row)
+		if hash != "" && (i >= len(before) || before[i] != hash) && !shown(i, hash) {
+			hash += notShown
+		}
+		parts = append(parts, hash)
 	}
 	return strings.Join(parts, ".")
 }
 
-// MarkRead records that the reader has seen this screen.
-func (s *Server) MarkRead(ctx context.Context, r *Reader, screen *Screen) error {
-	return r.remember(ctx, s, screen.Pane, map[string]string{markNote: markOf(screen)})
+// markRows returns the rows of a mark, or nil unless it is for this life of the pane.
+func markRows(mark string, screen *Screen) []string {
+	if rows, ok := strings.CutPrefix(mark, screen.Pane.life()+"."); ok {
+		return strings.Split(rows, ".")
+	}
+	return nil
+}
+
+// MarkWait records a wait that ended at this screen. It allows input as a read does, but has
+// shown the reader only the rows whose whole text is in matched.
+func (s *Server) MarkWait(ctx context.Context, r *Reader, screen *Screen, matched string) error {
+	p := screen.Pane
+	unused := r.stored(s, p, markNote)
+	if r.Name != "" {
+		now, err := s.Capture(ctx, p, r.option(markNote))
+		if err != nil {
+			return err
+		}
+		unused = now.Options[0]
+	}
+	return r.remember(ctx, s, p, map[string]string{markNote: markOf(screen, unused, func(row int, _ string) bool {
+		return strings.Contains(matched, strings.TrimSpace(Plain(screen.Rows[row])))
+	})})
 }
 
 // Recheck returns the screen now, and the reader's mark, or nil if it has none
 // for this life of the pane.
 func (s *Server) Recheck(ctx context.Context, r *Reader, p Pane) (*Screen, *Mark, error) {
-	value, screen, err := r.recall(ctx, s, p, markNote)
-	if err != nil || !strings.HasPrefix(value, screen.Pane.life()+".") {
+	value, screen, err := r.recall(ctx, s, p, markNote, 2*anchorLines)
+	if err != nil || markRows(value, screen) == nil {
 		return screen, nil, err
 	}
 	return screen, &Mark{r, value}, nil
 }
 
-// ChangedRows returns the indexes of the rows that differ from what was read.
-func (m *Mark) ChangedRows(screen *Screen) []int {
-	var changed []int
-	read := strings.Split(m.value, ".")[1:]
+// UnreadRows returns the indexes of the rows that have changed since the mark was made, and of
+// the others that the reader was not shown.
+func (m *Mark) UnreadRows(screen *Screen) (changed, unshown []int) {
+	read := slices.Concat(markRows(m.value, screen), make([]string, len(screen.Rows)))
 	for i, row := range screen.Rows {
-		if hash := rowHash(row); i < len(read) && hash != read[i] || i >= len(read) && hash != "" {
+		if hash := rowHash(row); read[i] == hash+notShown {
+			unshown = append(unshown, i)
+		} else if read[i] != hash {
 			changed = append(changed, i)
 		}
 	}
-	return changed
+	return changed, unshown
 }

@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ const Everything = 1 << 30
 // has no lines above its screen.
 func (s *Server) Read(ctx context.Context, r *Reader, p Pane, count int) (string, *Update, error) {
 	for depth := min(max(count, 2*anchorLines), Everything); ; depth = min(4*depth, Everything) {
-		screen, err := s.capture(ctx, p, view{joined: depth})
+		unused, screen, err := r.recall(ctx, s, p, markNote, depth)
 		if err != nil {
 			return "", nil, err
 		}
@@ -27,7 +28,10 @@ func (s *Server) Read(ctx context.Context, r *Reader, p Pane, count int) (string
 		}
 		// The first line may be the end of a longer one, so one more is needed.
 		if lines = trimBlank(lines); !u.cut || screen.Alternate || len(lines) > count {
-			return strings.Join(lines[max(len(lines)-count, 0):], "\n"), u, s.markAll(ctx, r, u)
+			lines = lines[max(len(lines)-count, 0):]
+			first := len(trimBlank(u.lines)) - len(lines)
+			mark := markOf(u.Screen, unused, func(row int, _ string) bool { return u.lineOfRow(row) >= first })
+			return strings.Join(lines, "\n"), u, s.markAll(ctx, r, u, mark)
 		}
 	}
 }
@@ -35,11 +39,12 @@ func (s *Server) Read(ctx context.Context, r *Reader, p Pane, count int) (string
 // ReadNew is Read for the lines that appeared or changed since the reader's last
 // read. If there was none, it is Read. Blank lines wait for the text after them.
 func (s *Server) ReadNew(ctx context.Context, r *Reader, p Pane, count int) (string, *Update, error) {
-	note, _, err := r.recall(ctx, s, p, positionNote)
+	note, _, err := r.recall(ctx, s, p, positionNote, -1)
 	if err != nil {
 		return "", nil, err
 	}
-	from := decodePosition(note)
+	position, lastMark, _ := strings.Cut(note, " ")
+	from := decodePosition(position)
 	if from.life == "" {
 		return s.Read(ctx, r, p, count)
 	}
@@ -47,12 +52,21 @@ func (s *Server) ReadNew(ctx context.Context, r *Reader, p Pane, count int) (str
 	if err != nil {
 		return "", nil, err
 	}
-	return strings.Join(trimBlank(u.newLines(u.inked())), "\n"), u, s.markAll(ctx, r, u)
+	// A line that is not new has been shown only if the read that consumed it gave it.
+	given := markRows(lastMark, u.Screen)
+	mark := markOf(u.Screen, "", func(row int, hash string) bool {
+		line := u.lineOfRow(row) - u.start
+		return line >= 0 && u.Lines[line].New || slices.Contains(given, hash)
+	})
+	return strings.Join(trimBlank(u.newLines(u.inked())), "\n"), u, s.markAll(ctx, r, u, mark)
 }
 
-func (s *Server) markAll(ctx context.Context, r *Reader, u *Update) error {
+func (u *Update) lineOfRow(row int) int { return u.lineOf[len(u.above)+row] }
+
+// markAll keeps the mark with the position too, where input does not use it up.
+func (s *Server) markAll(ctx context.Context, r *Reader, u *Update, mark string) error {
 	return r.remember(ctx, s, u.Pane, map[string]string{
-		markNote: markOf(u.Screen), positionNote: u.Consume(u.inked(), 0).encode(),
+		markNote: mark, positionNote: u.Consume(u.inked(), 0).encode() + " " + mark,
 	})
 }
 

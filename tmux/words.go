@@ -46,3 +46,12 @@ func firstCharacter(text string) (size, width int) {
 	character, _, width, _ := uniseg.FirstGraphemeClusterInString(text, -1)
 	return len(character), width
 }
+
+// Width returns how many columns a line of text fills.
+func Width(text string) (columns int) {
+	for text != "" {
+		size, width := firstCharacter(text)
+		text, columns = text[size:], columns+width
+	}
+	return columns
+}

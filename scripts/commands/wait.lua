@@ -17,7 +17,8 @@ end
 ---@type bridge.Command
 return {
   summary = "Wait for text, quiet, a state or the end of a pane's program",
-  description = "Takes one of --for, --quiet, --state and --exit. Counts as a read. Exits 124 on timeout.",
+  description = "Takes one of --for, --quiet, --state and --exit. Exits 124 on timeout. "
+    .. "Counts as a read, but to answer a dialog you must read it.",
   effect = "read",
   args = { { "target", type = "target" } },
   flags = {

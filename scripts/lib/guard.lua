@@ -3,38 +3,52 @@ local log = require("lib.log")
 
 local guard = {}
 
+---@param rows integer[]
+---@param first integer
+---@param last integer
+---@return boolean
+local function any_between(rows, first, last)
+  for _, row in ipairs(rows) do
+    if row >= first and row <= last then return true end
+  end
+  return false
+end
+
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
 ---@param changed integer[] the rows that differ from what was read
-local function refuse_new_dialog(pane, screen, changed)
-  local prompt = #changed > 0 and select(2, pane:state(screen)).prompt
-  for _, row in ipairs(prompt and changed or {}) do
-    if prompt and row >= prompt.first_row and row <= prompt.last_row then
-      bridge.fail(
-        "guard",
-        "a dialog appeared or changed in pane " .. pane .. " since it was read",
-        {
-          detail = prompt.text,
-          hint = "read the pane again before you answer",
-        }
-      )
-    end
-  end
+---@param unshown integer[] the rows that the read or the wait left out
+local function refuse_unread_dialog(pane, screen, changed, unshown)
+  local seen = (changed[1] or unshown[1]) and select(2, pane:state(screen))
+  local prompt = seen and seen.prompt
+  if not prompt then return end
+  local first, last = prompt.first_row, prompt.last_row
+  -- The rows above a program's yes-or-no question are only its earlier output.
+  local one_line = prompt.kind == "confirm" and (seen.agent == "generic" or seen.agent == "shell")
+  local problem = any_between(changed, first, last)
+      and "a dialog appeared or changed in pane %s since it was read"
+    or any_between(unshown, one_line and last or first, last)
+      and "pane %s has a dialog that your last read or wait did not show in full"
+  if not problem then return end
+  bridge.fail("guard", problem:format(tostring(pane)), {
+    detail = prompt.text,
+    hint = ("read the pane's last %d lines before you answer"):format(screen.height - first + 1),
+  })
 end
 
 ---Calls `give` with the screen to pass to `pane:input`, which then uses up the read.
 ---@param pane bridge.Pane
 ---@param give fun(screen: bridge.Screen)
 function guard.pass(pane, give)
-  local screen, changed = pane:recheck()
+  local screen, changed, unshown = pane:recheck()
   if screen.locked then
     return pane:lock(function()
-      screen, changed = pane:recheck()
-      refuse_new_dialog(pane, screen, changed)
+      screen, changed, unshown = pane:recheck()
+      refuse_unread_dialog(pane, screen, changed, unshown)
       give(screen)
     end, { timeout = 30 })
   end
-  refuse_new_dialog(pane, screen, changed)
+  refuse_unread_dialog(pane, screen, changed, unshown)
   give(screen)
 end
 

@@ -100,6 +100,7 @@ function pane:message(text) end
 ---whole match if it has none, and counts as a read. `new` ignores what is there already: it counts
 ---from just before this task's last input to the pane or, after a look or a sleep, from now.
 ---Like every wait, it has no limit without `timeout`, and raises `dead` if the pane dies.
+---To answer a dialog, the match must span all of it; or else call `read` first.
 ---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
@@ -125,7 +126,7 @@ function pane:wait(pattern, options) end
 ---@return any ...
 function pane:expect(cases, options) end
 
----Waits until the pane has had no output for this long. Counts as a read.
+---Waits until the pane has had no output for this long. Counts as a read, though not of a dialog.
 ---@param seconds number
 ---@param options? { timeout?: number }
 function pane:wait_quiet(seconds, options) end
@@ -154,7 +155,7 @@ function pane:lines(options) end
 ---@return bridge.Observation
 function pane:state(screen) end
 
----Waits until the pane is in one of these states. Counts as a read.
+---Waits until the pane is in one of these states. Counts as a read, though not of a dialog.
 ---@param states bridge.State|bridge.State[]
 ---@param options? { timeout?: number }
 ---@return bridge.State

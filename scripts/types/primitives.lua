@@ -62,15 +62,17 @@ function bridge.screen(capture, options) end
 ---Calls `fn` now, whenever the screen may have changed, and at least `every` so many seconds, until
 ---it returns a true value; then returns its results. After nil it may return why not, which a
 ---timeout shows along with `what`, and then the most seconds until the next call.
----`read` makes it count as a read. `options` is as in `screen`.
+---`read` makes it count as a read, though not of a dialog. `options` is as in `screen`.
 ---@param fn fun(screen: bridge.Screen): ...
 ---@param options? { timeout?: number, what?: string, every?: number, options?: string[], read?: boolean }
 ---@return any ...
 function pane:watch(fn, options) end
 
----The screen now, and the rows that differ from the last read. Raises `guard` if there was none.
+---The screen now, the rows that differ from the last read, and the other rows that it left out.
+---Raises `guard` if there was no read.
 ---@return bridge.Screen
----@return integer[]
+---@return integer[] changed
+---@return integer[] unshown
 function pane:recheck() end
 
 ---Gives pastes, then text, then keys, in one step or not at all. It needs no read, and looks for no
@@ -82,7 +84,7 @@ function pane:input(options) end
 ---@field pastes? string[] Each a paste of its own.
 ---@field text? string Keystrokes if it is one short line, else a paste.
 ---@field quoted? boolean Types all of `text`, with Ctrl-V before each newline and tab, for a line editor.
----@field keys? string[] tmux's names for them.
+---@field keys? string[] tmux's names for them. Other words are typed.
 ---@field after? bridge.Screen Raises `changed` if the pane was restarted since. One from `recheck` uses up the read.
 ---@field same_program? boolean Raises `changed` if the foreground program is another by now. Inside a [wrapper](shells.md#wrappers), that is checked just before the input, not in the same step.
 ---@field set? table<string, string|false> Pane options to change in the same step.
