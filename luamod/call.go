@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine"
+	"tmux-bridge/engine/lint"
 	"tmux-bridge/engine/lua51"
 )
 
@@ -44,6 +45,15 @@ func parseSignature(text string) signature {
 		return parameters
 	}
 	return signature{title, parse(positional), parse(options)}
+}
+
+// summary lists the parameters as a caller writes them.
+func (s signature) summary() string {
+	names := s.names().Parameters
+	if s.options != nil {
+		names = append(names, "options")
+	}
+	return "(" + strings.Join(names, ", ") + ")"
 }
 
 // A call is a Go function's view of its checked arguments. Options come last.
@@ -86,6 +96,13 @@ func (m *module) bind(L *lua.LState, s signature) *call {
 	}
 	if s.options != nil {
 		c.options = c.fitOptions(s.options, L.Get(next))
+		next++
+	}
+	for extra := next; extra <= L.GetTop(); extra++ {
+		// In decode(bridge.fs.read(path)), nobody wrote the second value.
+		if L.Get(extra) != lua.LNil && !lua51.HasOpenArguments(L) {
+			c.fail("it takes "+s.summary(), "%s is one argument too many", describe(L.Get(extra)))
+		}
 	}
 	return c
 }
@@ -128,10 +145,14 @@ func (c *call) fit(p parameter, what string, value lua.LValue) lua.LValue {
 	if value.Type() == lua.LTNumber && fits(p.types, lua.LString("")) {
 		return lua.LString(lua51.ToString(c.L, value))
 	}
+	hint := ""
+	if c.title == "bridge.spawn" && value.Type() == lua.LTString {
+		hint = lint.LaunchHint
+	}
 	want := strings.NewReplacer("|", " or ", "seconds", "a number of seconds", "count", "a whole number above 0",
 		"strings", "a list of strings", "integer", "a whole number", "any", "a value", "string", "a string", "table", "a table",
 		"function", "a function", "boolean", "true or false", "number", "a number", "pane", "a pane", "screen", "a screen")
-	c.fail("", "%s must be %s, not %s", what, want.Replace(p.types), describe(value))
+	c.fail(hint, "%s must be %s, not %s", what, want.Replace(p.types), describe(value))
 	return nil
 }
 

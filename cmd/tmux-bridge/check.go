@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -19,7 +20,7 @@ import (
 func init() {
 	builtins = append(builtins, &builtin{
 		engine.Command{
-			Name: "check", Summary: "Find syntax errors and misspelt names in Lua files, without running them",
+			Name: "check", Summary: "Find syntax errors, misspelt names and wrong arguments in Lua files, without running them",
 			Description: "Prints file:line: message for each problem, and exits 1 if there is one.",
 			Args:        []engine.Param{{Name: "files", Type: "path", Variadic: true, Help: "scripts, or - for stdin"}},
 		}, runCheck,
@@ -80,7 +81,7 @@ func (a *app) check(ctx context.Context, file string, api *luacats.API) (problem
 	}
 	chunk, _ := lua51.Parse(source, file) // It compiled.
 	for _, p := range lint.Check(chunk, api) {
-		problems = append(problems, problem{file, p.Line, p.Message, engine.Suggest(p.Name, p.Known)})
+		problems = append(problems, problem{file, p.Line, p.Message, cmp.Or(p.Hint, engine.Suggest(p.Name, p.Known))})
 	}
 	return problems
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"tmux-bridge/engine/lint"
 )
 
 func TestCheckFindsMistakes(t *testing.T) {
@@ -30,6 +32,10 @@ func TestCheckFindsMistakes(t *testing.T) {
 		pane + `p.type("x")`:                                 "'type' is a method: call it with a colon",
 		`bridge:pane("a")`:                                   "'pane' is not a method: call it with a dot",
 		`bridge.window({ lable = "a" })`:                     "window has no option 'lable'; did you mean 'label'?",
+		pane + `p:message("hi", { enter = true })`:           "message takes at most 1 argument",
+		pane + `p:wait_state("idle draft")`:                  "wait_state does not take 'idle draft'; it takes asking, dead, draft, idle, shell, starting, unknown, working",
+		pane + `p:wait_state({ "idle", "busy" })`:            "wait_state does not take 'busy'; it takes asking, dead, draft, idle, shell, starting, unknown, working",
+		`bridge.spawn("name", { agent = "claude" })`:         "spawn needs a function, not a string; " + lint.LaunchHint,
 		"bridge.session().pane:kil()":                        "pane has no 'kil'; did you mean 'kill'?",
 		"for _, p in ipairs(bridge.panes()) do p:kyes() end": "pane has no 'kyes'; did you mean 'keys'?",
 	} {

@@ -26,6 +26,7 @@ const maxProblems = 200
 type Problem struct {
 	Line    int
 	Message string
+	Hint    string
 	// Name is what is unknown, if anything, and Known what could stand in its place.
 	Name  string
 	Known []string
@@ -167,6 +168,7 @@ func (c *checker) call(e *ast.FuncCallExpr) string {
 		c.report(e, "'%s' is not a method: call it with a dot", f.Name)
 	default:
 		c.options(f, e.Args)
+		c.arguments(e, f)
 	}
 	return f.Result()
 }

@@ -6,14 +6,18 @@ local STATES = require("lib.states")
 ---@return bridge.State, bridge.Observation
 local function wait_state(pane, states, options)
   states = type(states) == "table" and states or { states }
-  local wanted = {}
+  local known, wanted = {}, {}
+  for _, name in ipairs(STATES) do
+    known[name] = true
+  end
+  if not states[1] then bridge.fail("argument", "pane:wait_state: the list of states is empty") end
   for _, name in
     ipairs(states --[=[@as string[]]=])
   do
-    if not (" " .. table.concat(STATES, " ") .. " "):find(" " .. name .. " ", 1, true) then
+    if not known[name] then
+      local all = "give one state or a list of them: " .. table.concat(STATES, ", ")
       bridge.fail("argument", "pane:wait_state: there is no state '" .. name .. "'", {
-        hint = bridge.text.suggest(name, STATES)
-          or ("the states are " .. table.concat(STATES, ", ")),
+        hint = not tostring(name):find("%W") and bridge.text.suggest(name, STATES) or all,
       })
     end
     wanted[name] = true
