@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -94,14 +93,14 @@ func tabulate(c *call) int {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], utf8.RuneCountInString(cells[i]))
+			widths[i] = max(widths[i], tmux.Width(cells[i]))
 		}
 		rows = append(rows, cells)
 	}
 	lines := make([]string, len(rows))
 	for r, cells := range rows {
 		for i, cell := range cells {
-			cells[i] += strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell))
+			cells[i] += strings.Repeat(" ", widths[i]-tmux.Width(cell))
 		}
 		lines[r] = strings.TrimRight(strings.Join(cells, "  "), " ")
 	}

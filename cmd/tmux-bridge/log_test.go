@@ -99,3 +99,15 @@ func TestTheLogIsBoundedAndFollowedAcrossItsRenewal(t *testing.T) {
 		equal(t, info.Size() < 5<<20+20_000, true)
 	}
 }
+
+func TestWideCharactersAreCutWholeAndAligned(t *testing.T) {
+	w := newWorld(t)
+	w.Recorder("r", "")
+	for _, pad := range []string{"", "x", "xx"} {
+		w.afterRead("message", "r", pad+strings.Repeat("字", 700))
+	}
+	equal(t, strings.Count(w.ok("log"), "字...\n"), 3)
+	equal(t, strings.Count(w.ok("log", "--json"), `字"`), 3)
+	equal(t, w.ok("eval", `bridge.text.table({ { "日本語", 1 }, { "e\204\129", 2 }, { "👩‍💻", 3 }, { "a", 4 } })`),
+		"日本語  1\ne\u0301       2\n👩‍💻      3\na       4\n")
+}

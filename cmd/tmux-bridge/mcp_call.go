@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	lua "github.com/yuin/gopher-lua"
@@ -73,6 +74,9 @@ const maxResult = 256 << 10
 // clip keeps the end of a text that is over maxResult.
 func clip(text string) string {
 	if over := len(text) - maxResult; over > 0 {
+		for over < len(text) && !utf8.RuneStart(text[over]) {
+			over++
+		}
 		return fmt.Sprintf("[the first %d bytes are left out]\n%s", over, text[over:])
 	}
 	return text

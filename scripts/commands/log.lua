@@ -1,4 +1,4 @@
-local reader = require("lib.log_reader")
+local cut, reader = require("internal.text.cut"), require("lib.log_reader")
 
 ---A time such as 2027-03-01, 2027-03-01T14:30 or 14:30, or an age such as 90s, 10m, 2h or 3d.
 ---@param text string?
@@ -39,7 +39,7 @@ local function format(entry)
   words[#words + 1] = entry.rule and "[" .. entry.rule .. "]"
   words[#words + 1] = entry.reason and "(" .. entry.reason .. ")"
   words[#words + 1] = entry.text
-    and (#entry.text > 120 and entry.text:sub(1, 120) .. "..." or entry.text)
+    and (#entry.text > 120 and cut(entry.text, 120) .. "..." or entry.text)
   return bridge.text.table({ words })
 end
 

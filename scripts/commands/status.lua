@@ -74,7 +74,7 @@ local function question(row)
   if not p then return "-" end
   local text = (p.command and "run " or "") .. require("internal.agent.subject")(p)
   text = text:gsub("%s+", " ")
-  return #text > 60 and text:sub(1, 60):gsub("[^\128-\191][\128-\191]*$", "…") or text
+  return #text > 60 and require("internal.text.cut")(text, 59) .. "…" or text
 end
 
 ---A table of what each witness said about each pane.

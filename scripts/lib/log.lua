@@ -14,8 +14,10 @@ local function write(entry)
       line[key], line[key .. "_label"] = value.id, value.label
       line.host = line.host or value.server.address.ssh
     elseif type(value) == "string" then
-      line[key] = bridge.text.printable(value:sub(1, TEXT_BYTES))
-      line.cut = line.cut or #value > TEXT_BYTES or nil
+      if #value > TEXT_BYTES then
+        value, line.cut = require("internal.text.cut")(value, TEXT_BYTES), true
+      end
+      line[key] = bridge.text.printable(value)
     else
       line[key] = value
     end
