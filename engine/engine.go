@@ -83,7 +83,7 @@ var errFinished = Fail("cancelled", "the workflow has ended")
 func (e *Engine) Run(ctx context.Context, main func(L *lua.LState)) error {
 	e.lock.acquire()
 	defer e.lock.release()
-	defer lua51.Close(e.L)
+	defer lua51.Close(ctx, e.L)
 	err := e.runToEnd(ctx, e.L.NewFunction(func(L *lua.LState) int {
 		main(L)
 		return 0

@@ -95,8 +95,21 @@ func TestCloseEndsAForgottenCommand(t *testing.T) {
 	if parents()[pid] == 0 {
 		t.Fatalf("process %d is not running", pid)
 	}
-	Close(r.L)
+	Close(t.Context(), r.L)
 	eventually(t, "the command ends", func() bool { return parents()[pid] == 0 })
+}
+
+func TestACommandThatWasWrittenToFinishes(t *testing.T) {
+	r, file := newRig(nil), filepath.Join(t.TempDir(), "out")
+	r.mustRun(t, fmt.Sprintf(`io.popen("sleep 0.7; cat >'%s'", "w"):write("data")`, file))
+	Close(t.Context(), r.L)
+	if got, _ := os.ReadFile(file); string(got) != "data" {
+		t.Errorf("the file holds %q", got)
+	}
+	r.mustRun(t, `io.popen("sleep 1000", "w")`)
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	Close(interrupted, r.L)
 }
 
 func TestCancelledReadLosesNoInput(t *testing.T) {

@@ -19,6 +19,7 @@ type child struct {
 	cmd    *exec.Cmd
 	exited chan struct{}
 	killed sync.Once
+	fed    bool // the script writes its stdin
 
 	// Output for a host writer that is not a file waits here for the interpreter lock.
 	mu      sync.Mutex
@@ -145,7 +146,7 @@ func (in *interpreter) popen(L *lua.LState) int {
 	c := in.newChild(command)
 	if mode == "w" {
 		ours, theirs = theirs, ours
-		c.cmd.Stdin = theirs
+		c.cmd.Stdin, c.fed = theirs, true
 	} else {
 		c.cmd.Stdout = theirs
 	}
@@ -169,14 +170,20 @@ func (c *child) hasExited() bool {
 	}
 }
 
-// Close ends what the script left running. It closes the pipes of io.popen, gives their commands
-// a moment to finish, and ends those that do not.
-func Close(L *lua.LState) {
+// Close ends what the script left running, and closes the pipes of io.popen. A command that was
+// written to may finish its work, unless ctx ends. Any other gets a moment, and is then ended.
+func Close(ctx context.Context, L *lua.LState) {
 	in := interpreterOf(L)
 	var all sync.WaitGroup
 	for _, f := range in.pipes {
 		_ = f.os.Close() // the script may have closed it
 		all.Go(func() {
+			if f.child.fed {
+				select {
+				case <-f.child.exited:
+				case <-ctx.Done():
+				}
+			}
 			select {
 			case <-f.child.exited:
 			case <-time.After(killGrace):
