@@ -70,7 +70,8 @@ func init() {
 			return c.push(c.args[1])
 		}
 		s, target := self[*server](c), c.text(1)
-		p := c.pane(c.L, s, get(c.L, func(ctx context.Context) (tmux.Pane, error) { return s.Resolve(ctx, target) }))
+		session := c.callersSession(s, target)
+		p := c.pane(c.L, s, get(c.L, func(ctx context.Context) (tmux.Pane, error) { return s.Resolve(tmux.InSession(ctx, session), target) }))
 		p.target = target
 		return c.push(p.value)
 	})
@@ -90,6 +91,21 @@ func init() {
 		}
 		return c.push(processes(c.L, self[*server](c), list...))
 	})
+}
+
+// callersSession returns the calling pane's session, if a selector needs it. Beneath an agent's
+// daemon only bridge.self can tell which pane that is, and it raises rather than guess.
+func (c *call) callersSession(s *server, selector string) string {
+	if !tmux.NeedsSession(selector) {
+		return ""
+	} else if s.Server != c.Server() {
+		if caller := get(c.L, s.Caller); caller != nil {
+			return caller.Session
+		}
+	} else if caller, ok := engine.First(engine.Call(c.L, c.L.Context(), c.member(c.L, bridgeAPI, "self"))).(*lua.LUserData); ok {
+		return caller.Value.(*pane).Session
+	}
+	return ""
 }
 
 func orNil(text string) any {
@@ -139,11 +155,12 @@ func panes(c *call) int {
 	for _, part := range parts {
 		found := []lua.LValue{c.fit(parameter{types: "string|pane", optional: true}, "each of 'selector'", part)}
 		if part.Type() != lua.LTUserData {
+			session := c.callersSession(s, lua.LVAsString(part))
 			rows := get(c.L, func(ctx context.Context) ([]tmux.Pane, error) {
 				if part == lua.LNil {
 					return s.Panes(ctx)
 				}
-				return s.Select(ctx, lua.LVAsString(part), lenient)
+				return s.Select(tmux.InSession(ctx, session), lua.LVAsString(part), lenient)
 			})
 			found = found[:0]
 			for _, row := range rows {

@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,6 +15,22 @@ func isPaneID(target string) bool { return strings.HasPrefix(target, "%") && isN
 func isPosition(target string) bool {
 	window, pane, dotted := strings.Cut(target, ".")
 	return strings.Contains(target, ":") || isNumber(window) && (!dotted || isNumber(pane))
+}
+
+// NeedsSession reports whether a selector has a position that leaves out its session.
+func NeedsSession(selector string) bool {
+	return slices.ContainsFunc(strings.Split(selector, ","), func(part string) bool {
+		part = strings.TrimSpace(part)
+		return isPosition(part) && strings.IndexByte(part, ':') <= 0
+	})
+}
+
+type sessionKey struct{}
+
+// InSession returns a context in which such a position is in this session. Without one, it
+// is in the only session that has it.
+func InSession(ctx context.Context, session string) context.Context {
+	return context.WithValue(ctx, sessionKey{}, session)
 }
 
 // Resolve returns the one pane that a target names. Unlike tmux, it never
@@ -31,11 +48,11 @@ func (s *Server) Resolve(ctx context.Context, target string) (Pane, error) {
 	if err != nil {
 		return Pane{}, err
 	}
-	pane, err := s.pick(ctx, rows, target)
+	pane, err := pick(ctx, rows, target)
 	if IsKind(err, NotFound) {
 		// All the labels make the suggestion.
 		if rows, err = s.list(ctx, "1"); err == nil {
-			return s.pick(ctx, rows, target)
+			return pick(ctx, rows, target)
 		}
 	}
 	return pane, err
@@ -53,7 +70,7 @@ func (s *Server) Select(ctx context.Context, selector string, lenient bool) ([]P
 		part = strings.TrimSpace(part)
 		if strings.ContainsAny(part, "*?") && !isPosition(part) {
 			panes = append(panes, matching(rows, func(p Pane) bool { return p.Label != "" && Glob(part, p.Label) })...)
-		} else if pane, err := s.pick(ctx, rows, part); err == nil {
+		} else if pane, err := pick(ctx, rows, part); err == nil {
 			panes = append(panes, pane)
 		} else if !lenient || !IsKind(err, NotFound) {
 			return nil, err
@@ -93,7 +110,7 @@ func matching(rows []Pane, keep func(Pane) bool) []Pane {
 	return kept
 }
 
-func (s *Server) pick(ctx context.Context, rows []Pane, target string) (Pane, error) {
+func pick(ctx context.Context, rows []Pane, target string) (Pane, error) {
 	var found []Pane
 	missing := fail(NotFound, "no pane found at '%s'", target).hint("`tmux-bridge list` shows the panes")
 	switch {
@@ -107,12 +124,7 @@ func (s *Server) pick(ctx context.Context, rows []Pane, target string) (Pane, er
 			session, place = "", target
 		}
 		if session == "" {
-			caller, err := s.Caller(ctx)
-			if err != nil {
-				return Pane{}, err
-			} else if caller != nil {
-				session = caller.Session
-			}
+			session, _ = ctx.Value(sessionKey{}).(string)
 		}
 		found = matching(rows, func(p Pane) bool { return (session == "" || p.Session == session) && p.isAt(place) })
 	default:
