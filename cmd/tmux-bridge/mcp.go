@@ -87,8 +87,7 @@ func claimStdio() (mcp.Transport, error) {
 		}
 		streams[fd] = os.NewFile(uintptr(moved), name)
 	}
-	// JSON may spend six bytes on one of the text's, and too long a text must fail only its own call.
-	return &mcp.IOTransport{Reader: streams[0], Writer: streams[1], MaxLineLength: 8 * engine.MaxInput}, nil
+	return &mcp.IOTransport{Reader: validLines(streams[0], streams[1]), Writer: streams[1], MaxLineLength: -1}, nil
 }
 
 // restoreEnvironment takes from the client's process the variables that say where the

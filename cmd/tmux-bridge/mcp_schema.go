@@ -14,8 +14,11 @@ import (
 	"tmux-bridge/engine"
 )
 
+// toolParams leaves out --raw whatever a declaration says, since a user may have a copy of an
+// older send. An agent runs a raw "!command" with no dialog, outside the caller's sandbox.
 func toolParams(c *engine.Command) []engine.Param {
-	return slices.DeleteFunc(slices.Concat(c.Args, c.Flags), func(p engine.Param) bool { return !p.Tool })
+	flags := slices.DeleteFunc(slices.Clone(c.Flags), func(p engine.Param) bool { return p.Name == "raw" })
+	return slices.DeleteFunc(slices.Concat(c.Args, flags), func(p engine.Param) bool { return !p.Tool })
 }
 
 func describeTool(c *engine.Command) *mcp.Tool {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,7 +105,7 @@ func TestMCPToolsComeFromDeclarations(t *testing.T) {
 		equal(t, tools[name], nil)
 		c.fails("unknown tool", name, nil)
 	}
-	for name, hints := range map[string]string{"read": "true false", "send": "false false", "greet": "false false", "exec": "false true"} {
+	for name, hints := range map[string]string{"read": "true false", "send": "false true", "greet": "false false", "exec": "false true"} {
 		equal(t, fmt.Sprint(tools[name].Annotations.ReadOnlyHint, *tools[name].Annotations.DestructiveHint), hints)
 	}
 	schema, _ := json.Marshal(tools["greet"].InputSchema)
@@ -123,6 +125,45 @@ func TestMCPToolsComeFromDeclarations(t *testing.T) {
 	c.fails("over the limit", "greet", object{"who": strings.Repeat("x", 16<<20+1)})
 	w.ownCommand("greet", `return "approve"`)
 	c.fails("no longer a tool", "greet", nil)
+}
+
+func TestMCPOffersNoRaw(t *testing.T) {
+	w := newWorld(t)
+	w.ownCommand("older", `return { flags = { raw = { type = "boolean" } }, run = print }`)
+	c := w.tools()
+	for tool := range c.Tools(t.Context(), nil) {
+		equal(t, tool.InputSchema.(object)["properties"].(object)["raw"], nil)
+		c.fails("unknown argument 'raw'", tool.Name, object{"raw": true})
+		if slices.Contains([]string{"send", "broadcast", "type", "keys", "message", "exec", "spawn"}, tool.Name) {
+			equal(t, *tool.Annotations.DestructiveHint && !tool.Annotations.ReadOnlyHint, true)
+		}
+	}
+}
+
+func TestMCPAnswersJunkAndGoesOn(t *testing.T) {
+	server := newWorld(t).command("mcp")
+	server.Stdin = nil
+	input, _ := server.StdinPipe()
+	output, _ := server.StdoutPipe()
+	equal(t, server.Start(), nil)
+	t.Cleanup(func() { _ = server.Process.Kill() })
+	replies := bufio.NewReader(output)
+	const ping = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
+	for _, c := range [][2]string{
+		{"\ufeff" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}` + "\r", `"serverInfo"`},
+		{"junk", `"code":-32700`}, {`{"jsonrpc":`, `"code":-32700`}, {"\xff\x00", `"id":null`}, {ping + ping, `"code":-32700`},
+		{strings.Repeat("[", 1e6), `"code":-32700`}, {"[]", "batches"}, {"[" + ping + "]", "batches"},
+		{"null", `"code":-32600`}, {"5", `"code":-32600`}, {"{}", `"code":-32600`}, {`{"id":"mine","method":"ping"}`, `"id":"mine"`},
+		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, `"code":-32600`}, {`{"jsonrpc":"2.0","id":2,"method":"tools/call"}`, `"error"`},
+		{strings.Repeat("x", maxLine+1), "limit of 128 MiB"},
+		{"\n \r\n" + `{"jsonrpc":"2.0","id":99,"result":{}}` + "\n" + ping + " \r", `"id":7,"result"`},
+	} {
+		_, _ = io.WriteString(input, c[0]+"\n")
+		reply, _ := replies.ReadString('\n')
+		contains(t, reply, c[1])
+	}
+	_ = input.Close()
+	equal(t, server.Wait(), nil)
 }
 
 func TestMCPResults(t *testing.T) {
@@ -164,6 +205,8 @@ func TestMCPScriptsCannotTouchTheStream(t *testing.T) {
 	c.fails("limit of 16 MiB", "endless", nil)
 	w.ownCommand("prints", `return { run = function() return ("x"):rep(2e7) .. "end", 2 end }`)
 	contains(t, c.fails("xend\nexit code 2", "prints", nil).data, "bytes are left out", "xend")
+	w.ownCommand("prints", `return { run = function() return ("字"):rep(1e5) .. "x" end }`)
+	contains(t, c.ok("prints", nil).text, "left out]\n字")
 }
 
 func TestMCPEachSessionIsAReader(t *testing.T) {
@@ -253,6 +296,9 @@ func TestMCPBeneathCodexsDaemonRefusesToGuess(t *testing.T) {
 	contains(t, c.try(t.Context(), session, "send", object{"target": "agent", "text": "x"}).data, `"kind":"refused"`, "codex --no-daemon")
 	equal(t, len(agent.submitted()), 0)
 	equal(t, c.try(t.Context(), session, "read", object{"target": "first"}).failed, false)
+	w.Pane("", "exec bash -c 'exec -a codex cat'")
+	tmuxtest.Eventually(t, "a client of the daemon", func() bool { return strings.Contains(w.ok("list"), "codex") })
+	contains(t, c.try(t.Context(), session, "read", object{"target": "0"}).text, "cannot tell which pane is calling")
 }
 
 // BenchmarkMCPRead reports the time of one read as a multiple of one bare tmux call.

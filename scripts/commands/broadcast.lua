@@ -2,7 +2,7 @@
 return {
   summary = "Send one message to many panes at once",
   description = "Never sends to the calling pane. Prints an outcome for each, and exits 1 if any failed.",
-  effect = "write",
+  effect = "destructive",
   args = {
     { "selector", type = "selector", unless = "all", help = "left out with --all" },
     { "text", type = "text", help = "or - for stdin" },
@@ -10,7 +10,7 @@ return {
   flags = {
     all = { type = "boolean", help = "every agent" },
     ask = { type = "boolean", help = "collect the answers" },
-    raw = { type = "boolean", help = "no header, as for a slash command" },
+    raw = { type = "boolean", mcp = false, help = "no header, as for a slash command" },
     timeout = { type = "duration", help = "with --ask, give up after this long" },
   },
   run = function(o)

@@ -8,9 +8,9 @@ Needs no prior read. Prints one outcome:
   held       a dialog, a draft or start-up is in the way; it will be delivered when that clears
   sent       the program is no known agent, so nothing can be confirmed
 Do not send it again, and do not poll: a reply arrives as a message.]],
-  effect = "write",
+  effect = "destructive",
   args = { { "target", type = "target" }, { "text", type = "text", help = "or - for stdin" } },
-  flags = { raw = { type = "boolean", help = "no header, as for a slash command" } },
+  flags = { raw = { type = "boolean", mcp = false, help = "no header, as for a slash command" } },
   run = function(o)
     local pane = bridge.pane(o.target)
     local outcome, id, reason = pane:send(o.text, { raw = o.raw, hold = true })
