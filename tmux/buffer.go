@@ -3,7 +3,9 @@ package tmux
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -76,13 +78,15 @@ func (c *client) pipe(text string) (path string, whole bool) {
 
 // textFiles is a folder that only its owner can read, and that lasts for one batch.
 type textFiles struct {
-	folder string
-	count  int
+	folder  string
+	count   int
+	janitor *exec.Cmd // removes the folder when its input ends, also if this process is killed
+	input   io.Closer
 }
 
 func (f *textFiles) add(text string) (path string, err error) {
 	if f.folder == "" {
-		if f.folder, err = os.MkdirTemp("", "tmux-bridge-"); err != nil {
+		if err := f.create(); err != nil {
 			return "", err
 		}
 	}
@@ -91,9 +95,23 @@ func (f *textFiles) add(text string) (path string, err error) {
 	return path, os.WriteFile(path, []byte(text), 0o600)
 }
 
+func (f *textFiles) create() (err error) {
+	folder := filepath.Join(os.TempDir(), "tmux-bridge-"+host.Token())
+	f.janitor = exec.Command("/bin/sh", "-c", `read -r _; exec rm -rf -- "$0"`, folder)
+	f.janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if f.input, err = f.janitor.StdinPipe(); err != nil {
+		return err
+	} else if err := f.janitor.Start(); err != nil {
+		return err
+	}
+	f.folder = folder
+	return os.Mkdir(folder, 0o700)
+}
+
 func (f *textFiles) remove() {
 	if f.folder != "" {
-		_ = os.RemoveAll(f.folder)
+		_ = f.input.Close()
+		_ = f.janitor.Wait()
 	}
 }
 

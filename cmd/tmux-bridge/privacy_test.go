@@ -107,3 +107,25 @@ func TestAUsersHooksAreNotReadAsReplies(t *testing.T) {
 	equal(t, w.Tmux("show-hooks", "-t", "=main:", "after-queue"), "")
 	w.noBuffers()
 }
+
+func TestAKilledSenderLeavesNoText(t *testing.T) {
+	w := newWorld(t)
+	w.Recorder("r", "")
+	pid := w.Tmux("display", "-p", "#{pid}")
+	resume := func() { w.shell("kill -CONT " + pid) }
+	defer resume()
+	files := func() int {
+		found, _ := filepath.Glob(w.Home + "/tmux-bridge-*/*")
+		return len(found)
+	}
+	sender := w.start("eval", `local pane = bridge.pane("r") os.execute("kill -STOP `+pid+`")
+		pane:input({ pastes = { "short", ("long\n"):rep(30000) } })`)
+	tmuxtest.Eventually(t, "the long text's file", func() bool { return files() == 1 })
+	_ = sender.Process.Kill()
+	tmuxtest.Eventually(t, "the file to go", func() bool { return files() == 0 })
+	resume()
+	tmuxtest.Eventually(t, "the sender's client to end", func() bool {
+		return !strings.Contains(w.shell("ps -A -ww -o args=").stdout, w.Socket+" source-file")
+	})
+	w.noBuffers()
+}
