@@ -58,9 +58,9 @@ func (d *dispatcher) retire() {
 }
 
 // frame writes the requests as one file, which prints `mark<`. Each request then
-// prints `mark+` if it succeeded, and `mark.`. The %if makes a file that was cut short a syntax error, so a
-// sender that is killed while it writes sends nothing.
-// The requests' buffers are loaded from paths, in order.
+// prints `mark+` if it succeeded, and `mark.`. The %if makes a file that was cut short
+// a syntax error, so a sender that is killed while it writes sends nothing. The requests'
+// buffers are loaded from paths, in order.
 func frame(requests []*request, mark string, paths []string) string {
 	var batch strings.Builder
 	batch.WriteString("%if 1\n" + join(say(mark+"<")) + "\n")

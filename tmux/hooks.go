@@ -27,10 +27,13 @@ func targetFlag(target string) []string {
 	return []string{"-t", target}
 }
 
-// unhooked runs commands as a hook of the target's session, inside which tmux runs no others.
-// tmux accepts after-queue but never fires it, and set-window-option has no hook.
+// spare names a hook of our own. tmux 3.2 has none, but accepts after-queue and never fires it.
+const spare = "#{?#{m:3.2*,#{version}},after-queue,@bridge-step}"
+
+// unhooked runs commands as a hook, inside which tmux runs no others. Unlike set-option,
+// set-window-option has no hook.
 func unhooked(target string, commands ...Command) []Command {
-	at, spare := targetFlag(target), "after-queue"
+	at := targetFlag(target)
 	return []Command{
 		slices.Concat(Command{"set-window-option"}, at, []string{spare, join(commands...)}),
 		slices.Concat(Command{"set-hook", "-R"}, at, []string{spare}),

@@ -157,7 +157,7 @@ func (p Pane) explain(err error) error {
 		e.Message = "pane " + p.String() + ": " + e.Message
 		return &e
 	case IsKind(err, Failed):
-		for _, words := range []string{"can't find", "no such pane", "no such session", "no current target"} {
+		for _, words := range []string{"can't find", "no such pane", "no such session", "no such window", "no current target"} {
 			if strings.Contains(err.Error(), words) {
 				return p.gone()
 			}

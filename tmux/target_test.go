@@ -14,18 +14,17 @@ func FuzzTargets(f *testing.F) {
 	for _, seed := range []string{"gpt-4.1", "my agent", "2", "%2", "1.0", "main:0", "a*", "w?rk*r", "", "%", "1.", "+1"} {
 		f.Add(seed, "worker")
 	}
-	server := New(Address{Socket: "/dev/null/unused"})
 	f.Fuzz(func(t *testing.T, label, other string) {
 		rows := []Pane{
 			{ID: "%2", Session: "main", Window: 1, WindowName: label, active: true, windowActive: true},
 			{ID: "%7", Session: "main", Window: 5, Label: label, active: true},
 		}
 		if CheckLabel(label) == nil {
-			if found, err := server.pick(context.Background(), rows, label); err != nil || found.ID != "%7" {
+			if found, err := pick(context.Background(), rows, label); err != nil || found.ID != "%7" {
 				t.Fatalf("the label %q found %q: %v", label, found.ID, err)
 			}
 		}
-		if found, err := server.pick(context.Background(), rows, "main-"+other+":1"); err == nil && !strings.Contains(other, ":") {
+		if found, err := pick(context.Background(), rows, "main-"+other+":1"); err == nil && !strings.Contains(other, ":") {
 			t.Fatalf("a session that does not exist found %q", found.ID)
 		}
 		if utf8.ValidString(label) && len(label) < 200 {

@@ -105,6 +105,7 @@ func TestAUsersHooksAreNotReadAsReplies(t *testing.T) {
 	equal(t, r.Take(), "a\r")
 	equal(t, w.Tmux("show-options", "-pqv", "-t", r.ID, "synchronize-panes"), "on")
 	equal(t, w.Tmux("show-hooks", "-t", "=main:", "after-queue"), "")
+	equal(t, w.Tmux("show-options", "-wq", "-t", r.ID, "@bridge-step"), "")
 	w.noBuffers()
 }
 
