@@ -14,7 +14,7 @@ func notInCommandLog(t *testing.T, server *tmuxtest.Server, text string) {
 	t.Helper()
 	client := server.Pane("", "TMUX= tmux -S "+server.Socket+" attach -t =main")
 	var log string
-	// Before 3.3, show-messages needs an attached client.
+	// In older versions, show-messages needs an attached client.
 	tmuxtest.Eventually(t, "tmux's log", func() bool {
 		log, _ = server.Try("show-messages")
 		return strings.Contains(log, "paste-buffer")
