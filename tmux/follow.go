@@ -48,7 +48,7 @@ func (u *Update) position(at, count, bytes int) Position {
 	if at < u.Scrolled {
 		row, _ = slices.BinarySearch(u.lineOf, line)
 	}
-	p := Position{life: u.Pane.life(), beneath: u.beneath, place: place{
+	p := Position{life: u.Pane.life(), beneath: u.beneath, back: u.lookBack(), place: place{
 		Width: int32(u.Pane.Width), Row: int32(u.history - len(u.above) + row), Above: int32(min(line, anchorLines)),
 		Run: u.runAbove(line), Alternate: u.Alternate, Blind: u.blind,
 	}}
@@ -102,7 +102,7 @@ func (u *Update) FinishedLines() ([]string, Position) {
 
 // Follow returns the output since a Position.
 func (s *Server) Follow(ctx context.Context, p Pane, from Position) (*Update, error) {
-	for depth := 2*from.pace + 2*anchorLines + int(from.Run.Length); ; {
+	for depth := 2*from.pace + 2*anchorLines + int(from.Run.Length) + from.back; ; {
 		screen, err := s.capture(ctx, p, view{rows: depth, joined: depth})
 		if err != nil {
 			return nil, err

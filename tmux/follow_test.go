@@ -234,6 +234,23 @@ func TestFollowingCountsRepeatedLines(t *testing.T) {
 	}
 }
 
+func TestFollowingWarnsOfARepeatedBlockThatItCannotCount(t *testing.T) {
+	for _, size := range []int{20, 100} {
+		t.Run(itoa(size), func(t *testing.T) {
+			p, block := newPrinter(t, 1000), count(1, size)+"\n"
+			p.write(count(1001, 2200) + "\n" + strings.Repeat(block, 200/size))
+			p.lines()
+			p.write(strings.Repeat(block, 200/size) + "one\ntwo\n")
+			if lines, gap := p.lines(); len(lines) != 202 && !gap {
+				t.Errorf("got %d of 202 lines, and no gap", len(lines))
+			}
+			if lines, gap := p.lines(); gap || len(lines) > 0 {
+				t.Errorf("a still pane gave %d lines, gap %v", len(lines), gap)
+			}
+		})
+	}
+}
+
 func TestFollowingWithoutHistory(t *testing.T) {
 	p := newPrinter(t, 0)
 	for i := 1; i < 100; i += 10 {

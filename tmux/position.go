@@ -18,6 +18,7 @@ type Position struct {
 	seen    []digest // what was consumed of each line from it on
 	beneath []digest // the same for the screen that a full-screen program hides
 	pace    int      // the rows that scrolled before the last look
+	back    int      // the rows to capture on top of those; see lookBack
 }
 
 type place struct {

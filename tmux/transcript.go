@@ -33,6 +33,28 @@ func (s *Screen) dropStep() int { return max(s.historyLimit/10, 1) }
 
 func (s *Screen) mayHaveDropped() bool { return s.history > s.historyLimit-s.dropStep() }
 
+// lookBack is how many rows above a place are searched for a repeat of it. In a full history, a
+// place that repeats can be taken for its twin, and the rows that were dropped go unnoticed.
+func (s *Screen) lookBack() int {
+	if !s.mayHaveDropped() {
+		return 0
+	}
+	return min(s.dropStep(), 500)
+}
+
+// hasTwin reports whether the lines just above a line may also be above an earlier one.
+func (t transcript) hasTwin(line int) bool {
+	if row, _ := slices.BinarySearch(t.lineOf, line-anchorLines); t.cut && row < t.lookBack() {
+		return true
+	}
+	for earlier := line - 1; earlier > anchorLines; earlier-- {
+		if slices.Equal(t.lines[earlier-anchorLines:earlier], t.lines[line-anchorLines:line]) {
+			return true
+		}
+	}
+	return false
+}
+
 // A run is the lines just above a line that repeat with a short period. Its length and
 // the line before it are what tell a place in it from another.
 type run struct {
@@ -172,7 +194,9 @@ func (t transcript) locate(from Position) (int, fit) {
 			return best, certain // Nothing has moved, as far as anyone can tell.
 		case bestFit != misfit:
 			return best, likely
-		case sameWidth && (f == certain && line > anchorLines || !t.mayHaveDropped() && f != likely):
+		case sameWidth && !t.mayHaveDropped() && f != likely:
+			return line, certain
+		case sameWidth && f == certain && line > anchorLines && (line == t.top || from.Run.Length > 0 || !t.hasTwin(line)):
 			return line, certain
 		default:
 			best, bestFit = line, f
