@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -54,7 +55,16 @@ func init() {
 		do(c.L, func(ctx context.Context) error { return t.Store(ctx, script) })
 		return 0
 	})
-	tapAPI.define("read(self: tap, marker: string, {what: string})", readTap)
+	tapAPI.define("read(self: tap, marker: string, {what: string, patience: seconds})", readTap)
+	tapAPI.define("press(self: tap, screen: screen, keys: strings, {set: table})", func(c *call) int {
+		t, seen := self[tap](c), c.args[1].(*lua.LUserData).Value.(*screen)
+		if row := t.Pane(); seen.Pane.ID != row.ID || seen.Pane.ServerPID != row.ServerPID {
+			c.fail("", "the screen is not one of pane %s", t.pane)
+		}
+		in := tmux.Input{Keys: texts(engine.Items(c.args[2])), Set: c.paneOptions(c.option("set"))}
+		in.Lock, _ = c.L.Context().Value(lockKey{t.pane}).(*tmux.Lock)
+		return c.push(get(c.L, func(ctx context.Context) (bool, error) { return t.Press(ctx, seen.Screen, in) }))
+	})
 }
 
 func readTap(c *call) int {
@@ -63,10 +73,11 @@ func readTap(c *call) int {
 		what = given
 	}
 	defer c.engine.Waiting(what + " in " + t.pane.String())()
+	patience := time.Duration(float64(lua.LVAsNumber(c.option("patience"))) * float64(time.Second))
 	var text string
 	var found bool
 	err := engine.Try(c.L, func(ctx context.Context) (err error) {
-		text, found, err = t.Read(ctx, marker)
+		text, found, err = t.Read(ctx, marker, patience)
 		if text = withoutEscapes(text); t.Piped {
 			text = strings.ReplaceAll(text, "\r\n", "\n") // The terminal added those.
 		}

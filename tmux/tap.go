@@ -17,16 +17,20 @@ import (
 // MaxOutput is the most that a Tap reads in search of one marker.
 const MaxOutput = 64 << 20
 
+// limitOutput makes writes fail once the output file is a little over MaxOutput.
+var limitOutput = `trap "" XFSZ; ulimit -f ` + itoa((MaxOutput+1<<20)/512)
+
 //go:embed tap.sh
 var tapScript string
 
 // A Tap hands a script to a pane's shell and carries back the bytes that it writes.
 // It is a sh process on the server's host, which keeps a private folder with:
 //
-//	run   the script
-//	out   a FIFO that the pane's pipe fills, or the script if that pipe is in use
-//	held  a FIFO that the script keeps open while it runs
-//	done  a file that the script makes if it reaches its end
+//	run     the script
+//	output  what it wrote; a file, since tmux buffers without limit for a pipe that nobody reads
+//	out     a FIFO that is open while the pane's pipe is ours; without that pipe, the script writes to it
+//	held    a FIFO that the script keeps open while it runs
+//	done    a file that the script makes if it reaches its end
 type Tap struct {
 	Folder string
 	// Piped means that the tap has the pane's pipe, and so all that its terminal gets.
@@ -37,11 +41,10 @@ type Tap struct {
 	process *exec.Cmd
 	stdin   io.WriteCloser
 	notices chan string
-	chunks  chan []byte
-	closing chan struct{}
+	offset  int64 // in the output file
 	unread  []byte
-	ended   bool // the output has
-	left    bool // the shell has dropped the script
+	ended   bool      // the output has
+	left    time.Time // when the shell dropped the script
 }
 
 // Tap starts a Tap, which must be closed. It leaves the pane alone until Open.
@@ -50,15 +53,9 @@ func (s *Server) Tap(p Pane) (*Tap, error) {
 	if err != nil {
 		return nil, FromHost(err)
 	}
-	t := &Tap{
-		server: s, pane: p, process: process,
-		notices: make(chan string, 1024), chunks: make(chan []byte), closing: make(chan struct{}),
-	}
-	var stdout, stderr io.Reader
+	t := &Tap{server: s, pane: p, process: process, notices: make(chan string, 1024)}
+	var stderr io.Reader
 	if t.stdin, err = t.process.StdinPipe(); err != nil {
-		return nil, err
-	}
-	if stdout, err = t.process.StdoutPipe(); err != nil {
 		return nil, err
 	}
 	if stderr, err = t.process.StderrPipe(); err != nil {
@@ -67,11 +64,13 @@ func (s *Server) Tap(p Pane) (*Tap, error) {
 	if err = t.process.Start(); err != nil {
 		return nil, err
 	}
-	_, _ = io.WriteString(t.stdin, "token="+host.Token()+"\n"+tapScript) // Open reports a process that has ended.
+	_, _ = io.WriteString(t.stdin, "token="+host.Token()+"\nlimit='"+limitOutput+"'\n"+tapScript) // Open reports a process that has ended.
 	go t.relayNotices(stderr)
-	go t.relayOutput(stdout)
 	return t, nil
 }
+
+// Pane returns the pane that the tap was started for.
+func (t *Tap) Pane() Pane { return t.pane }
 
 func (t *Tap) relayNotices(stderr io.Reader) {
 	defer close(t.notices)
@@ -79,20 +78,6 @@ func (t *Tap) relayNotices(stderr io.Reader) {
 		select {
 		case t.notices <- lines.Text():
 		default:
-		}
-	}
-}
-
-func (t *Tap) relayOutput(stdout io.Reader) {
-	defer close(t.chunks)
-	for buffer := make([]byte, 32<<10); ; {
-		n, err := stdout.Read(buffer)
-		if err != nil {
-			return
-		}
-		select {
-		case t.chunks <- bytes.Clone(buffer[:n]):
-		case <-t.closing:
 		}
 	}
 }
@@ -120,7 +105,8 @@ func (t *Tap) Open(ctx context.Context) (err error) {
 		return err
 	}
 	// This ends when the tap does, and with -I tmux frees the pipe as soon as it has.
-	copier := "exec 3<&0 >/dev/null; cd " + host.Quote(t.Folder) + " || exit; cat <&3 >out & read -r _ <alive; kill $!"
+	copier := "exec 3<&0 >/dev/null; cd " + host.Quote(t.Folder) + " || exit; " + limitOutput +
+		"; cat <&3 4>out >>output & exec <alive 3<&-; read -r _; kill $!"
 	t.Piped, err = t.server.when(ctx, t.pane, allOf(equals("pane_pipe", "0"), equals("pane_dead", "0")),
 		Command{"pipe-pane", "-IO", "-t", t.pane.ID, strings.ReplaceAll(EscapeFormat(copier), "%", "%%")})
 	return err
@@ -143,14 +129,10 @@ func (t *Tap) Store(ctx context.Context, script string) error {
 
 // Read returns the output up to a marker, and drops the marker. Without it, the
 // text is what has come, and found is false: the shell has left the script, or the
-// pane has closed or lost its pipe.
-func (t *Tap) Read(ctx context.Context, marker string) (text string, found bool, err error) {
-	var settled <-chan time.Time
-	for searched, notices := 0, t.notices; ; {
-		if t.left && notices != nil {
-			// The last output takes another way, and may be behind.
-			notices, settled = nil, time.After(500*time.Millisecond)
-		}
+// pane has closed or lost its pipe, or a patience other than 0 has run out.
+func (t *Tap) Read(ctx context.Context, marker string, patience time.Duration) (text string, found bool, err error) {
+	began := time.Now()
+	for searched, pause := 0, shortestPause; ; {
 		if at := bytes.Index(t.unread[searched:], []byte(marker)); at >= 0 {
 			text, t.unread = string(t.unread[:searched+at]), t.unread[searched+at+len(marker):]
 			return text, true, nil
@@ -159,20 +141,45 @@ func (t *Tap) Read(ctx context.Context, marker string) (text string, found bool,
 			return "", false, fail(Invalid, "the output in pane %s is over the limit of %d MiB", t.pane, MaxOutput>>20).
 				hint("send it to a file")
 		}
-		select {
-		case chunk, open := <-t.chunks:
-			if t.ended = !open; t.ended {
-				return string(t.unread), false, t.checkLink(ctx)
-			}
-			t.unread = append(t.unread, chunk...)
-		case notice, open := <-notices:
-			t.left = notice == "left" || !open
-		case <-settled:
-			return string(t.unread), false, t.checkLink(ctx)
-		case <-ctx.Done():
+		// The last output takes another way than the notice that the shell has left, and may be behind.
+		over := t.ended || !t.left.IsZero() && time.Since(t.left) > 500*time.Millisecond
+		chunk, err := t.server.Host.Read(ctx, t.Folder+"/output", t.offset, 4<<20)
+		t.unread, t.offset = append(t.unread, chunk...), t.offset+int64(len(chunk))
+		switch {
+		case ctx.Err() != nil:
 			return string(t.unread), false, context.Cause(ctx)
+		case err != nil:
+			return string(t.unread), false, cmp.Or(t.checkLink(ctx), FromHost(err))
+		case len(chunk) > 0:
+			pause = shortestPause
+		case over:
+			return string(t.unread), false, t.checkLink(ctx)
+		case patience > 0 && time.Since(began) > patience:
+			return string(t.unread), false, nil
+		default:
+			pause = t.rest(ctx, pause)
 		}
 	}
+}
+
+// How long Read waits between looks at the output file. The script's start and end cut that short.
+const (
+	shortestPause = 100 * time.Microsecond
+	longestPause  = 200 * time.Millisecond
+)
+
+// rest waits for a notice or for this long, and returns how long to wait next.
+func (t *Tap) rest(ctx context.Context, pause time.Duration) time.Duration {
+	select {
+	case notice, open := <-t.notices:
+		if t.ended = notice == "ended" || !open; notice == "left" {
+			t.left = time.Now()
+		}
+		return shortestPause
+	case <-time.After(pause):
+	case <-ctx.Done():
+	}
+	return min(2*pause, longestPause)
 }
 
 // checkLink tells output that has ended from a link that has.
@@ -192,7 +199,6 @@ func (t *Tap) checkLink(ctx context.Context) error {
 
 // Close gives the pipe back and removes the folder.
 func (t *Tap) Close() {
-	close(t.closing)
 	ctx, cancel := context.WithTimeout(context.Background(), t.server.Patience)
 	defer cancel()
 	// Output ends when someone else takes the pipe, which is then not ours to close.

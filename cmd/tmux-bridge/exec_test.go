@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -18,11 +19,13 @@ type dialect struct {
 	status    string
 	ask, loop string
 	open      string // a line that asks for another
+	vi        string // turns on vi's keys
+	edit      string // asks for a line in the line editor, at the prompt "name> "
 }
 
 var (
-	bash = dialect{"env PS1='ready$ ' bash --norc --noprofile", "v=kept", "$?", "printf 'Name: '; read x", "while :; do :; done", `touch ran \`}
-	sh   = dialect{"env PS1='ready$ ' sh", bash.set, bash.status, bash.ask, bash.loop, bash.open}
+	bash = dialect{"env PS1='ready$ ' bash --norc --noprofile", "v=kept", "$?", "printf 'Name: '; read x", "while :; do :; done", `touch ran \`, "set -o vi", "read -e -p 'name> ' x"}
+	sh   = dialect{"env PS1='ready$ ' sh", bash.set, bash.status, bash.ask, bash.loop, bash.open, "", ""}
 )
 
 func TestExecBash(t *testing.T) { testExec(t, bash) }
@@ -88,6 +91,8 @@ func testExec(t *testing.T, d dialect) {
 	for name, test := range map[string]func(w shellWorld){
 		"exact": execIsExact, "refusals": execRefuses, "drafts": execLeavesDrafts, "endings": execEndsEarly,
 		"taken pipe": execWithoutThePipe, "turns": execTakesTurns,
+		"person": execYieldsToAPerson, "unechoed keys": execPutsBackUnechoedKeys,
+		"vi": execLeavesCommandMode, "options": execUnderShellOptions, "other prompts": execKnowsOtherPrompts,
 	} {
 		t.Run(name, func(t *testing.T) { test(newShellWorld(t, d)) })
 	}
@@ -138,7 +143,7 @@ func execRefuses(w shellWorld) {
 }
 
 func execLeavesDrafts(w shellWorld) {
-	for i, left := range []int{0, 3, 13} {
+	for i, left := range []int{0, 3, 7, 8, 13} {
 		if left > 0 && w.dialect == sh {
 			break // It has no cursor keys.
 		}
@@ -160,10 +165,12 @@ func execLeavesDrafts(w shellWorld) {
 	}
 	// A draft can look just like a prompt.
 	w.gives("true", "", 0)
-	w.press("touch ran $ ")
-	w.Await("%0", "touch ran $")
+	w.press("touch ran % ")
+	w.Await("%0", "touch ran %")
 	w.fails("half-typed line", "exec", "sh", "touch ran")
-	w.press("C-u")
+	w.press("-l", "; rm ran; touch whole")
+	w.press("Enter")
+	tmuxtest.Eventually(w.t, "the draft to run as it was typed", func() bool { return w.exists("whole") && w.exists("%") })
 	w.gives("echo free", "free\n", 0)
 	equal(w.t, w.exists("ran"), false)
 }
@@ -230,6 +237,90 @@ func execTakesTurns(w shellWorld) {
 	for i, r := range all {
 		equal(w.t, r.result(), result{fmt.Sprintf("%d\n%[1]d\n", i), "", 0})
 	}
+}
+
+func execLeavesCommandMode(w shellWorld) {
+	if w.vi == "" {
+		return
+	}
+	w.gives(w.vi, "", 0)
+	w.gives("echo inserting", "inserting\n", 0)
+	// The cursor steps back once the shell has taken Escape for a key of its own.
+	w.press("xy")
+	w.Await("%0", "$ xy")
+	column := w.show("#{cursor_x}")
+	w.press("Escape")
+	tmuxtest.Eventually(w.t, "command mode", func() bool { return w.show("#{cursor_x}") != column })
+	w.fails("half-typed line", "exec", "sh", "true")
+	w.press("d", "d")
+	tmuxtest.Eventually(w.t, "an empty line", func() bool { return !strings.Contains(w.Screen("%0"), "$ xy") })
+	w.gives("echo commanding", "commanding\n", 0)
+}
+
+func execUnderShellOptions(w shellWorld) {
+	if w.status != "$?" {
+		return
+	}
+	if w.dialect != sh {
+		w.gives("trap 'echo failed' ERR", "", 0)
+		w.gives("false", "failed\n", 1)
+		w.gives("false && :", "", 1)
+	}
+	w.gives("set -euC", "", 0)
+	w.gives("test -f absent && echo found", "", 1)
+	w.gives("echo $?; ! true", "1\n", 1)
+	w.gives("cat <<E\n$((1<<2))\nE\necho $((1<<3)) && false && :", "4\n8\n", 1)
+	equal(w.t, w.run("exec", "sh", `echo "open`).code > 0, true)
+	w.run("exec", "sh", "cat >file <<E\nunended")
+	if written, _ := os.ReadFile(filepath.Join(w.Home, "file")); strings.Contains(string(written), "bridge") {
+		w.t.Fatalf("the here-document took in %q", written)
+	}
+	w.fails("pane sh (%0)", "exec", "sh", "false; touch ran")
+	equal(w.t, w.exists("ran"), false)
+}
+
+func execKnowsOtherPrompts(w shellWorld) {
+	refuses := func(why, typed, shown string) {
+		w.t.Helper()
+		w.press(typed, "Enter")
+		tmuxtest.Eventually(w.t, "the prompt "+shown, func() bool {
+			row := w.Tmux("capture-pane", "-p", "-t", "%0", "-S", w.show("#{cursor_y}"))
+			return strings.Contains(row, shown) && !strings.Contains(row, "'")
+		})
+		w.fails(why, "exec", "sh", "touch ran")
+		w.press("C-c")
+		w.gives("echo free", "free\n", 0)
+	}
+	if w.status == "$?" {
+		// Before any exec, so that the shell has not told its PS2.
+		refuses("the rest of a command", "PS2='more$ '\ntouch ran &&", "more$")
+	}
+	if w.edit != "" {
+		refuses("not at a shell prompt", w.edit, "name>")
+	}
+	equal(w.t, w.exists("ran"), false)
+}
+
+func TestExecSuspended(t *testing.T) {
+	w := newShellWorld(t, bash)
+	r := w.world.start("exec", "sh", `echo wait""ing; read x; yes $'\e[m'"$(printf '\e[m%.0s' {1..332})" | head -n 20000; touch end`)
+	w.Await("%0", "waiting")
+	memory := func() (kilobytes int) {
+		output, _ := exec.Command("ps", "-o", "rss=", "-p", w.show("#{pid}")).Output()
+		if _, err := fmt.Sscan(string(output), &kilobytes); err != nil {
+			t.Fatal(err)
+		}
+		return kilobytes
+	}
+	before := memory()
+	_ = r.Process.Signal(syscall.SIGSTOP)
+	w.press("Enter")
+	tmuxtest.Eventually(t, "the command to end", func() bool { return w.exists("end") })
+	if grown := memory() - before; grown > 10_000 {
+		t.Errorf("20 MB of output grew the server by %d KB", grown)
+	}
+	_ = r.Process.Signal(syscall.SIGCONT)
+	equal(t, r.result(), result{"waiting\n\n" + strings.Repeat("\n", 20000), "", 0})
 }
 
 func TestExecAtAnyPrompt(t *testing.T) {

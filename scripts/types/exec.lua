@@ -45,9 +45,17 @@ function tap:open() end
 ---@param script string
 function tap:store(script) end
 
+---Presses keys in one step, unless the cursor has moved since `screen` or a person pressed a key in
+---the pane within the last second or two. `set` changes pane options in that step.
+---@param screen bridge.Screen
+---@param keys string[]
+---@param options? { set?: table<string, string> }
+---@return boolean pressed
+function tap:press(screen, keys, options) end
+
 ---The output up to `marker`, without terminal escapes. An error names `what` was awaited.
 ---@param marker string
----@param options? { what?: string }
+---@param options? { what?: string, patience?: number }
 ---@return string output
----@return boolean found False if the shell left the script, or the pane closed, before the marker.
+---@return boolean found False if the shell left the script, the pane closed or `patience` seconds passed.
 function tap:read(marker, options) end

@@ -1,10 +1,14 @@
-local prompt = require("lib.exec.prompt")
-local script = require("lib.exec.script")
+local primary = require("internal.exec.primary")
+local probe = require("internal.exec.probe")
+local prompt = require("internal.exec.prompt")
+local script = require("internal.exec.script")
 
 -- The pane option that names the folder of the latest exec. The lock is held only until
 -- a command starts, so that others can give it input or interrupt it.
 local TURN = "@bridge-exec"
 local START_TIME = 5
+-- How long to wait for someone to stop typing.
+local TYPING_TIME = 3
 
 ---Runs fn to its end, even if the task is cancelled meanwhile.
 ---@param fn function
@@ -25,47 +29,82 @@ end
 ---@field pane bridge.Pane
 ---@field command string
 ---@field running? boolean nil before it starts, and false once it has ended
+---@field at? bridge.ShellPrompt where it was entered
+---@field folder? string
 
 ---@param job bridge.ExecJob
 ---@param tap bridge.Tap
----@return string? stop the marker that ends the output; nil if it is another's turn
-local function start(job, tap)
-  local pane = job.pane
-  if another_is_running(pane) then return nil end
-  local at = prompt.find(pane)
-  uninterrupted(function() prompt.check_empty(pane, at) end)
-  local folder, piped = tap:open()
-  local text, line = script.of(at, job.command, folder, piped)
-  local first, stop = script.markers(folder)
-  tap:store(text)
-  uninterrupted(function()
-    local set = { [TURN] = folder, [prompt.OPTION] = at.signature }
-    pane:input({ text = line, keys = { "Enter" }, after = at.screen, set = set })
-    local ok, started = pcall(
-      bridge.timeout,
-      START_TIME,
-      function() return select(2, tap:read(first, { what = "the command to start" })) end
-    )
-    job.running = ok and started or nil
+---@param line string what was entered
+local function await_start(job, tap, line)
+  local pane, marker = job.pane, script.markers(job.folder)
+  local deadline = bridge.now() + START_TIME
+  local theirs, restored
+  while true do
+    local late = bridge.now() > deadline
+    job.running = select(2, tap:read(marker, { what = "the command to start", patience = 0.02 }))
+      or nil
     if job.running then return end
-    bridge.fail("refused", "the shell in pane " .. pane .. " did not start the command", {
-      detail = pane:read(5),
-      hint = "it may be another user's shell, or may have been waiting for other input",
-    })
-  end)
-  return stop
+    if late then break end
+    theirs, restored = require("internal.exec.collision").repair(pane, tap, job.at, line)
+    if restored then prompt.refuse(pane, primary.DRAFT, pane:screen()) end
+    bridge.sleep(0.005)
+  end
+  bridge.fail("refused", "the shell in pane " .. pane .. " did not start the command", {
+    detail = pane:read(5),
+    hint = theirs and "this was typed at the same moment, and must be typed again: " .. theirs
+      or "it may be another user's shell, or may have been waiting for other input",
+  })
 end
 
 ---@param job bridge.ExecJob
 ---@param tap bridge.Tap
----@param stop string
+---@return boolean started false if it is another's turn
+local function start(job, tap)
+  local pane = job.pane
+  if another_is_running(pane) then return false end
+  local at = prompt.find(pane)
+  local folder, piped = tap:open()
+  local text, line = script.of(at, job.command, folder, piped)
+  tap:store(text)
+  local deadline = bridge.now() + TYPING_TIME
+  while true do
+    local outcome
+    job.at, job.folder = at, folder
+    uninterrupted(function()
+      outcome = probe.enter(pane, tap, at, line, { [TURN] = folder, [primary.LAST] = at.signature })
+      if outcome == "entered" then await_start(job, tap, line) end
+    end)
+    if outcome == "entered" then return true end
+    if outcome == "unseen" then prompt.refuse(pane, "it does not take typed text", at.screen) end
+
+    -- A prompt that redraws itself looks like typing, so a changed one gets another try.
+    bridge.sleep(0.05)
+    local now = prompt.find(pane)
+    if outcome == "draft" and now.signature == at.signature then
+      prompt.refuse(pane, primary.DRAFT, now.screen)
+    elseif bridge.now() > deadline or now.shell ~= at.shell then
+      prompt.refuse(pane, "someone is typing in it", now.screen)
+    end
+    at = now
+  end
+end
+
+---@param job bridge.ExecJob
+---@param tap bridge.Tap
 ---@return bridge.ExecResult
-local function finish(job, tap, stop)
+local function finish(job, tap)
+  local _, stop = script.markers(job.folder)
   local pane, pid = job.pane, job.pane.pid
   local output, ended = tap:read(stop, { what = "the command" })
   job.running = false
   local code = ended and tonumber((tap:read("\a")))
-  if code then return { output = output, code = code } end
+  if code then
+    -- The result matters more than this, and the pane may have closed since.
+    pcall(
+      function() primary.learn(pane, job.at, pane:read_file(job.folder .. "/prompts", 0, 65536)) end
+    )
+    return { output = output, code = code }
+  end
 
   -- At a Ctrl-C a shell drops the rest of the script.
   local screen = pane:screen()
@@ -77,7 +116,7 @@ local function finish(job, tap, stop)
   if interrupted then return { output = interrupted, code = 130 } end
   return bridge.fail("changed", "the end of the command in pane " .. pane .. " was not seen", {
     detail = detail,
-    hint = "it was interrupted or ended the shell, or someone took the pane's pipe; read the pane",
+    hint = "it was interrupted or ended the shell, someone took the pane's pipe, or $TMPDIR is full",
   })
 end
 
@@ -87,8 +126,7 @@ local function run(job)
   return job.pane:tap(function(tap)
     local pause = 0.005
     while true do
-      local stop = job.pane:lock(function() return start(job, tap) end)
-      if stop then return finish(job, tap, stop) end
+      if job.pane:lock(function() return start(job, tap) end) then return finish(job, tap) end
       bridge.sleep(pause)
       pause = math.min(2 * pause, 0.2)
     end

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tmux-bridge/tmux/tmuxtest"
+)
+
+// viewer attaches a client from a pane of another server, and returns a way to type as its user.
+func (w shellWorld) viewer() func(keys ...string) {
+	outer := tmuxtest.New(w.t)
+	pane := outer.Pane("", "exec env -u TMUX tmux -S "+w.Socket+" attach")
+	outer.Await(pane, "ready$")
+	return func(keys ...string) { outer.Tmux(append([]string{"send-keys", "-t", pane}, keys...)...) }
+}
+
+// typesDuringExec starts typing a line at a seeded moment of each exec, and checks that the line
+// runs as typed, and only at its own Enter.
+func (w shellWorld) typesDuringExec(press func(keys ...string), rounds int, rest time.Duration) {
+	random := rand.New(rand.NewPCG(1, 2))
+	w.gives("true", "", 0)
+	time.Sleep(rest)
+	began := time.Now()
+	w.gives("true", "", 0)
+	usual := time.Since(began)
+	for round := range rounds {
+		name := fmt.Sprint("line", round)
+		text := "echo build/app.log >" + name
+		time.Sleep(rest)
+		r := w.world.start("exec", "sh", "true")
+		time.Sleep(time.Duration(random.Int64N(int64(usual))))
+		slowly := round % 2 * 4
+		for _, key := range text[:slowly] {
+			press("-l", string(key))
+			time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
+		}
+		press("-l", text[slowly:])
+		if got := r.result(); got.code != 0 && !strings.Contains(got.stderr, "pane sh (%0) ") || w.exists(name) {
+			w.t.Fatalf("round %d: %+v\n%s", round, got, w.Screen("%0"))
+		}
+		press("Enter")
+		w.Await("%0", name)
+		tmuxtest.Eventually(w.t, "the line to run as typed in "+name, func() bool {
+			written, _ := os.ReadFile(filepath.Join(w.Home, name))
+			return string(written) == "build/app.log\n"
+		})
+		w.press("Enter") // Without a line editor, the prompt may have come after the text.
+	}
+}
+
+func execYieldsToAPerson(w shellWorld) {
+	press := w.viewer()
+	w.typesDuringExec(press, 2, 2*time.Second)
+}
+
+// Keys that the shell has not echoed yet get in front of the line. The timing is too narrow to
+// hit, so they are added to the step that enters it.
+func execPutsBackUnechoedKeys(w shellWorld) {
+	w.gives("true", "", 0)
+	w.ok("eval", `
+		local pane, probe = bridge.pane("sh"), require("internal.exec.probe")
+		local enter = probe.enter
+		function probe.enter(pane, tap, ...)
+			local function press(_, screen, keys, options)
+				if options then table.insert(keys, #keys - 1, "touch ran") end
+				return tap:press(screen, keys, options)
+			end
+			return enter(pane, { press = press }, ...)
+		end
+		local ok, err = pcall(pane.exec, pane, "touch ours")
+		assert(not ok and err.kind == "refused", tostring(err))`)
+	equal(w.t, w.exists("ran") || w.exists("ours"), false)
+	w.press("--", "-whole", "Enter")
+	tmuxtest.Eventually(w.t, "the line to run as typed", func() bool { return w.exists("ran-whole") })
+}

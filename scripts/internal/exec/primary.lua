@@ -1,0 +1,146 @@
+-- Tells a shell's primary prompt from a continuation prompt, `read -e` and `vared`. No terminal
+-- mode differs between them, so a prompt is accepted only on evidence from its text.
+local line = require("internal.exec.line")
+
+local primary = {}
+
+-- Pane options: the last prompt at which a command ran, and how the shell's PS1 and PS2 end.
+primary.LAST = "@bridge-prompt"
+local PS1, PS2 = "@bridge-prompt-end", "@bridge-prompt2-end"
+primary.OPTIONS = { primary.LAST, PS1, PS2 }
+
+primary.DRAFT = "it has a half-typed line"
+local QUESTION, CONTINUATION = "it asks a question", "it waits for the rest of a command"
+
+-- As UTF-8: the arrows and shapes from U+2180 to U+2BFF, icon fonts and emoji.
+local SIGNS = { "[$#%%]", "\226[\134-\175].", "[\238\239]..", "\240\159..", "λ", "»", "›" }
+
+---@param text string
+---@return string
+local function trim(text) return (text:gsub(" +$", "")) end
+
+---@param text string
+---@return boolean
+local function ends_in_sign(text)
+  for _, sign in ipairs(SIGNS) do
+    if text:find(sign .. "$") then return true end
+  end
+  return text:find("[@~/].*>$") ~= nil
+end
+
+---What follows a prompt in a row, if it has one.
+---@param row string
+---@return string?
+local function command_in(row)
+  local command = row:gsub("❯", "$"):gsub("➜", "$"):match("[$#%%>] +(%S.*)")
+  return command and (command:gsub("   .*", "")) -- The rest is a right prompt.
+end
+
+---@param command string
+---@return boolean
+local function is_unfinished(command)
+  if command:find("%^C$") then return false end
+  local bare = " "
+    .. command:gsub("\\.", ""):gsub('%b""', ""):gsub("%b''", ""):gsub(";", " ")
+    .. " "
+  for opens, closes in pairs({ ["if"] = "fi", ["for"] = "done", ["while"] = "done", case = "esac" }) do
+    if bare:find("^ " .. opens .. " ") and not bare:find(" " .. closes .. " ") then return true end
+  end
+  bare = bare:gsub("%b()", ""):gsub("%b{}", ""):gsub("<<<", "")
+  return (bare:find("[\\'\"({]") or bare:find("| $") or bare:find("&& $") or bare:find("<<")) ~= nil
+end
+
+---The commands that may have led to this prompt: the one on the row above, and the one above all
+---the rows that have this same prompt.
+---@param screen bridge.Screen
+---@param text string
+---@return string nearest
+---@return string first
+local function commands_above(screen, text)
+  local lines, row = screen.lines, screen.cursor_y
+  -- Without a line editor, pasted lines are echoed first and their prompts follow on one row.
+  local nearest = command_in(lines[row] or "") or command_in(text) and lines[row]
+  while text ~= "" and lines[row] and line.after(lines[row], text) do
+    row = row - 1
+  end
+  return nearest or "", command_in(lines[row] or "") or ""
+end
+
+---@param text string
+---@param ending string?
+---@return boolean
+local function fits(text, ending)
+  ending = ending and trim(ending)
+  return ending ~= nil and line.ends_with(text, ending) and (ending ~= "" or text == "")
+end
+
+---@param at bridge.ShellPrompt
+---@param text string
+---@return boolean
+local function is_default_continuation(at, text)
+  local parser_state = at.shell == "zsh" and text:find("^[%l ]+>$") ~= nil
+  return at.shell ~= "fish" and (text == ">" or text == "∙" or text == "..." or parser_state)
+end
+
+---Says why the text before the cursor may not be the primary prompt alone.
+---@param at bridge.ShellPrompt
+---@return string?
+function primary.doubt(at)
+  local screen, text = at.screen, trim(at.text)
+  local options, above = screen.options, table.concat(screen.lines, "", 1, screen.cursor_y)
+  if at.mode == "lines" and above:find("%^R$") then return text ~= "" and primary.DRAFT or nil end
+  if text:find("^%(.*search.*%)`") or text == "read>" then return QUESTION end
+
+  local nearest, first = commands_above(screen, text)
+  local reads = (" " .. nearest):find("[ ;]read .*%-%a*e") or (" " .. nearest):find("[ ;]vared ")
+  if reads and not (text ~= "" and line.after(screen.lines[screen.cursor_y], text)) then
+    return QUESTION
+  end
+  local same = at.signature == options[primary.LAST] or text == trim(options[PS1] or "\n")
+  local continues = fits(text, options[PS2]) and text == trim(options[PS2])
+    or is_default_continuation(at, text)
+  local known = same or fits(text == "" and text or trim((line.around(screen))), options[PS1])
+  if (continues or not known) and (is_unfinished(nearest) or is_unfinished(first)) then
+    return CONTINUATION
+  end
+  local alone = above == "" and text ~= "" and not (text:find("[:?]$") or command_in(text))
+  if same or alone then return nil end
+  if continues then return CONTINUATION end
+  if known or ends_in_sign(text) or text:find("^➜ ") or text:find("^λ ") then return nil end
+  if command_in(text) then return primary.DRAFT end
+  return text:find("[:?]$") and QUESTION or "its prompt is not recognised"
+end
+
+---The literal text at the end of a PS1 or PS2; a blank if it is empty.
+---@param value string
+---@return string?
+local function literal_end(value)
+  if not value:find("%S") then return " " end
+  local text = value:gsub("\\%[.-\\%]", ""):gsub("%%{.-%%}", ""):gsub("\27%[[%d;]*m", "")
+  text = text:gsub("%$%b{}", "\n"):gsub("%$%b()", "\n"):gsub("%b``", "\n"):gsub("%$[%w_]+", "\n")
+  text = text:gsub("[\\%%]%a%b{}", "\n"):gsub("%%%b()", "\n"):gsub("[\\%%]%d*[^ ]", "\n")
+  return text:match("^.*%c(.*)$") or text
+end
+
+---Remembers how the shell's prompts end, after a command has run at `at`.
+---@param pane bridge.Pane
+---@param at bridge.ShellPrompt
+---@param values string PS1 and PS2 with a NUL between them; empty for fish
+function primary.learn(pane, at, values)
+  local ps1, ps2 = values:match("^(%Z*)%z(.*)$")
+  ---@param value string?
+  ---@return string?
+  local function ending(value)
+    local text = value and literal_end(value)
+    if text and (text:find("%S") or not value:find("%S")) then return text end
+  end
+  local options = at.screen.options
+  -- A prompt that is computed to its end is known by the sign that it showed.
+  local sign = trim(at.text):match("[%p\194-\244][\128-\191]*$")
+  local first, second = ending(ps1) or sign or options[PS1], ending(ps2)
+  if first ~= options[PS1] or second ~= options[PS2] then
+    pane:set({ [PS1] = first or false, [PS2] = second or false })
+  end
+end
+
+return primary

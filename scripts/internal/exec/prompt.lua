@@ -1,0 +1,96 @@
+-- Decides, without typing, whether a pane's shell seems to wait for a command on an empty line.
+local line = require("internal.exec.line")
+local primary = require("internal.exec.primary")
+local profiles = require("internal.agent.profiles")
+
+local prompt = {}
+
+-- How long a shell may take to start, or to draw its prompt after a command.
+local GRACE = 2
+-- How long what looks like a draft may be a prompt that is half drawn.
+local DRAFT_GRACE = 0.3
+
+---@class bridge.ShellPrompt
+---@field shell string
+---@field mode "lines"|"editor"
+---@field screen bridge.Screen
+---@field text string the cursor's row, up to the cursor
+---@field signature string
+
+---@param pane bridge.Pane
+---@param why string
+---@param screen bridge.Screen
+function prompt.refuse(pane, why, screen)
+  local row, draft = screen.lines[screen.cursor_y + 1], why == primary.DRAFT
+  local reason = draft and "has a half-typed line" or "is not at a shell prompt: " .. why
+  bridge.fail("refused", "pane " .. pane .. " " .. reason, {
+    hint = draft and "it is left as it was; wait until it is gone"
+      or "read it; if that is its prompt, clear its screen or set @bridge-prompt-end to how it ends",
+    detail = row ~= "" and "| " .. row or nil,
+  })
+end
+
+---Whether the cursor touches text that no prompt would put there.
+---@param at bridge.ShellPrompt
+---@return boolean
+local function shows_draft(at)
+  local before, after = line.split(at.screen)
+  local right_prompt = after:find("^  ") and not after:find("   $")
+  if after:find("%S") and not right_prompt then return true end
+  local known = at.signature == at.screen.options[primary.LAST]
+  return not known
+    and (before:find("[$#%%>\128-\255] .*%w$") or before:find("[$#%%>] .* %p$")) ~= nil
+end
+
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@return bridge.ShellPrompt?
+---@return string? why not
+local function look(pane, screen)
+  if screen.dead then bridge.fail("dead", "pane " .. pane .. " is dead: its program has exited") end
+  local processes = pane:processes()
+  local first = processes[1]
+  if not first then return nil, "nothing is in the foreground" end
+  if first.pid == 0 then return nil, "its processes cannot be seen from here" end
+  local name = first.argv[1]:match("[^/]*$"):gsub("^%-", "")
+  if profiles.name_of({ first }) ~= "shell" then return nil, "it runs " .. name end
+  if not (" bash zsh fish sh dash "):find(" " .. name .. " ", 1, true) then
+    return nil, "it runs " .. name .. ", and exec knows only bash, zsh, fish and sh"
+  end
+  local mode = pane:input_mode()
+  if not mode then return nil, "its terminal cannot be opened, and may be another user's" end
+  local text = line.split(screen)
+  if #processes > 1 then
+    -- A prompt may have helpers in the shell's own group, but so has `x=$(fzf)`.
+    local picker = screen.alternate or text:find("^>* *$")
+    if picker or mode ~= "editor" or pane:agent() ~= "shell" then return nil, name .. " is busy" end
+  end
+  if not (mode == "editor" or mode == "lines" and (name == "sh" or name == "dash")) then
+    return nil, name .. " is busy, or asks a question"
+  end
+  if pane:state(screen) ~= "shell" then return nil, "it asks a question" end
+  local signature = screen.cursor_x .. ":" .. screen.lines[screen.cursor_y + 1]
+  local at = { shell = name, mode = mode, screen = screen, text = text, signature = signature }
+  local why = shows_draft(at) and primary.DRAFT or primary.doubt(at)
+  return not why and at or nil, why
+end
+
+---Waits briefly for a prompt, and refuses a pane that shows none.
+---@param pane bridge.Pane
+---@return bridge.ShellPrompt
+function prompt.find(pane)
+  local start, draft_since = bridge.now(), nil
+  return pane:watch(function(screen)
+    local at, why = look(pane, screen)
+    local now = bridge.now()
+    draft_since = why == primary.DRAFT and (draft_since or now) or nil
+    local late = now > start + GRACE or now > (draft_since or now) + DRAFT_GRACE
+    -- An editor takes the terminal before it draws, and few prompts are empty.
+    local drawn = at and (screen.cursor_x > 0 or at.mode == "lines")
+    if at and (late or drawn or screen.options[primary.LAST] == at.signature) then return at end
+    if why and (late or profiles.is_agent((pane:agent()))) then prompt.refuse(pane, why, screen) end
+    return nil, why
+  end, { what = "a shell prompt", every = 0.05, options = primary.OPTIONS })
+end
+
+return prompt
