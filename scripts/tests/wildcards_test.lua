@@ -62,6 +62,7 @@ local EVERYDAY = [[
   git clean -n && git reset HEAD~1 && git rebase main && git worktree list
   gh pr create --title '/api fix' --body '../x' && gh api /repos/a/b/pulls
   cargo test -p core --lib a::b -- --nocapture
+  cargo run -- --config a.toml && go run ./cmd/tool -v && rg --color never /api src
   cargo +nightly clippy --all-targets -- -D warnings
   npm test -- -t 'GET /users' -g x --config jest.config.js
   npm install -D @types/node@~20.1 && npm run build:prod && npm --prefix web ci
@@ -104,6 +105,8 @@ local OUTSIDE = [[
   git diff --no-index /dev/null ~/key
   git diff --no-index /dev/null /etc/passwd
   git diff -O/etc/x
+  git diff --no-index -I -S /etc/passwd a
+  rg --context-separator -g x /etc/passwd
   git -C .. diff
   git -C/other diff
   git --git-dir=/other/.git log
@@ -224,6 +227,9 @@ local DANGEROUS = [[
   git checkout .
   git clean -xdf
   git stash drop
+  git restore .
+  go run example.com/x@latest
+  yarn workspace a exec evil
   git cl* -f
   go test -toolexec=/x
   go test ./... -toolexec x
@@ -397,21 +403,18 @@ end)
 
 test("links and globs are looked up on the pane's machine", function()
   local home = os.getenv("HOME")
-  local made = bridge.system(
-    {
-      "sh",
-      "-ec",
-      [[
-    mkdir -p app/src/deep/er app/sub app/odd 'app/[id]' out && touch out/key app/a.go app/src/b.go
+  local made = bridge.system({
+    "sh",
+    "-ec",
+    [[
+    mkdir -p app/src/deep/er app/sub app/odd app/via 'app/[id]' out && touch out/key app/a.go app/src/b.go
     ln -s app alias && cd app
     ln -s ../out dir && ln -s ../out/key key.txt && ln -s key.txt chain && ln -s ../out/new broken
     ln -s loop loop && ln -s src inward && ln -s a.go same.go && ln -s src/deep short
     ln -s ../../out/key sub/secret && ln -s ../../../../out/key src/deep/er/c.ts
-    ln -s ../../out/key '[id]/x' && touch odd/--output=x.go
+    ln -s ../../out/key '[id]/x' && ln -s ../sub via/sub && touch odd/--output=x.go
   ]],
-    },
-    { cwd = home }
-  )
+  }, { cwd = home })
   test.equal(made.code, 0)
   local pane = bridge.window({ cwd = home .. "/app", command = "cat" }).pane
   local place = { pane = pane, folder = pane:real_path(home .. "/app") }
@@ -451,6 +454,8 @@ test("links and globs are looked up on the pane's machine", function()
     grep *.txt
     grep -R x src
     grep -R x
+    grep -R x via
+    grep -R -f a.go
     find -L . -name x
     cd dir && ls
     cd sub && cat secret
@@ -519,6 +524,17 @@ test("a quoted here-document is text", function()
   )
   test.equal(ask(bridge.rules({ allow = "python3" }), "python3 <<'EOF'\na\nEOF"), nil)
   test.equal(ask(bridge.rules({ allow = "python3 -" }), "python3 - <<'EOF'\na\nEOF"), "yes")
+end)
+
+test("a deny rule cannot see into a here-document", function()
+  local policy = bridge.rules({ allow = "sh -", deny = "rm *" })
+  test.match(select(2, ask(policy, "sh - <<'EOF'\nrm x\nEOF")), "deny rules cannot see")
+end)
+
+test("a command that is too large to check is left", function()
+  for _, rest in ipairs({ (" a"):rep(1000), " " .. ("[a"):rep(20000), " -" .. ("a"):rep(60000) }) do
+    test.match(select(2, ask(wide, "cat" .. rest)), "more than 1000 words|too long to check")
+  end
 end)
 
 test("no shell runs a part of a random here-document that is allowed", function()

@@ -3,7 +3,7 @@ local options = require("lib.approval.options")
 
 ---The programs that a wildcard may name after `timeout`, `npx`, `python -m` and the like.
 local COMMON = " go cargo npm pnpm yarn node python python3 make pytest unittest mypy ruff black "
-  .. "flake8 json.tool py_compile compileall venv tsc jest vitest eslint prettier "
+  .. "flake8 json.tool py_compile compileall venv tsc jest vitest mocha playwright eslint prettier "
 ---An option that writes to one of these writes no file.
 local NO_FILE = { ["/dev/null"] = true, ["-"] = true }
 
@@ -17,6 +17,7 @@ local NO_FILE = { ["/dev/null"] = true, ["-"] = true }
 ---@class bridge.Mention
 ---@field argument bridge.Argument
 ---@field from integer
+---@field operand? boolean It is no option, and no value of one.
 ---@field bundle? boolean A value may start after any of its first letters.
 
 ---@class bridge.Reading
@@ -57,6 +58,7 @@ function Reading:take(argument, from, kind)
     danger, is_path = kind(text)
     self:object(argument, danger)
   end
+  mention.operand = not kind and from == 1
   if is_path then table.insert(self.mentions, mention) end
   if kind == "folder" then table.insert(self.folders, mention) end
   if kind == "program" then

@@ -69,13 +69,17 @@ local function fits(pattern, text)
   return pattern.text == text or pattern.kind == "glob" and bridge.text.glob(pattern.text, text)
 end
 
+---@param path string
+---@return string
+local function program_name(path) return (path:lower():gsub("^.*/", "")) end
+
 ---The same, as a file system that ignores case would find a program in any folder.
 ---@param pattern bridge.Word
 ---@param text string
 ---@return boolean
 local function names(pattern, text)
-  local name = { text = pattern.text:lower():match("[^/]*$"), kind = pattern.kind }
-  return fits(name, text:lower():match("[^/]*$"))
+  local name = { text = program_name(pattern.text), kind = pattern.kind }
+  return fits(name, program_name(text))
 end
 
 ---@param rule bridge.CommandRule
@@ -180,7 +184,7 @@ end
 function commands.indirect(words)
   local wrapped = false
   for i, word in ipairs(words) do
-    local name = word.text:lower():match("[^/]*$")
+    local name = program_name(word.text)
     if INTERPRETERS[name] or name == "." and i == 1 then return true end
     if word.kind ~= "literal" and (wrapped or i == 1) then return true end
     if

@@ -52,6 +52,9 @@ function languages.go_flags(text)
   return not is(text, [[(?:[\w./]+=)?(?:(?:]] .. flag .. [[)(?: +|\z))*]]) and RUNS or nil
 end
 
+---@type bridge.CodeCheck
+function languages.go_package(text) return text:find("@") and "downloads a program to run", true end
+
 ---Make pastes a variable into shell commands, and some variables name the programs that it runs.
 ---@type bridge.CodeCheck
 function languages.make_variable(text)

@@ -26,6 +26,7 @@ local TAKES = { "value", "text", "folder", "program" }
 ---@field tool bridge.Tool
 ---@field named table<string, bridge.Option>
 ---@field whole? boolean
+---@field one_dash? boolean
 ---@field passes_on? boolean
 
 ---The entry whose key lists a name.
@@ -70,6 +71,7 @@ function options.usage(tool, parent)
     tool = tool,
     named = named,
     whole = tool.whole or inherited.whole,
+    one_dash = tool.one_dash or inherited.one_dash,
     passes_on = tool.passes_on or inherited.passes_on,
   }
 end
@@ -78,7 +80,7 @@ end
 ---@param program string
 ---@return bridge.Usage
 function options.of(program)
-  local name = program:lower():match("[^/]*$"):gsub("(%a)[@%d][%d.]*$", "%1"):gsub("@latest$", "")
+  local name = program:lower():gsub("^.*/", ""):gsub("(%a)[@%d][%d.]*$", "%1"):gsub("@latest$", "")
   return options.usage(options.entry(tools, name) or {})
 end
 
@@ -134,7 +136,7 @@ function options.read(usage, text)
     all[#all + 1] = { option = option, last = at, value = takes and at < #text and at + 1 or nil }
     if takes then break end
   end
-  if usage.passes_on and #name > 2 then -- npm takes a long option with one dash too.
+  if usage.one_dash and #name > 2 then
     table.insert(all, 1, long(usage, "-" .. name, #name, value))
   end
   return all

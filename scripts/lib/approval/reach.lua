@@ -1,7 +1,9 @@
 -- Whether the paths in a command stay inside the pane's folder.
+local inside = require("lib.approval.paths").inside
+
 local reach = {}
 
-local MAX_PATHS, LONGEST_PATH = 4000, 4096
+local MAX_PATHS, MAX_TREES, LONGEST_PATH = 4000, 100, 4096
 local HARMLESS = { ["/dev/null"] = true, ["/dev/stdout"] = true, ["/dev/stderr"] = true }
 local OUTSIDE = "points outside the pane's folder"
 
@@ -60,15 +62,12 @@ function Reach:add(argument, path, root, why)
     local readings = { reach.join(cwd, path) }
     readings[2] = path:find("..", 1, true) and #path < LONGEST_PATH and cwd .. "/" .. path or nil
     for _, reading in ipairs(readings) do
-      table.insert(
-        self.paths,
-        {
-          argument = argument,
-          path = reading,
-          root = root and reach.join(cwd, root),
-          why = why or OUTSIDE,
-        }
-      )
+      table.insert(self.paths, {
+        argument = argument,
+        path = reading,
+        root = root and reach.join(cwd, root),
+        why = why or OUTSIDE,
+      })
     end
   end
 end
@@ -90,6 +89,9 @@ end
 function Reach:add_mention(mention)
   local argument, text = mention.argument, mention.argument.text
   self:add_part(argument, mention.from, #text)
+  if #text > LONGEST_PATH and text:find("^%S*$") then
+    self:object(argument, "is too long to check")
+  end
   for from = 3, mention.bundle and #text:match("^.%w*") + 1 or 0 do
     if self.culprit then return end
     self:add_part(argument, from, #text)
@@ -106,17 +108,43 @@ function Reach:add_mention(mention)
   end
 end
 
----Adds the links at any depth below what a glob matches.
 ---@param argument bridge.Argument
----@param pattern string
----@param name string
+---@param link string
 ---@param root? string
-function Reach:add_links(argument, pattern, name, root)
-  for _, cwd in ipairs(self.pane and self.cwds or {}) do
-    for _, link in ipairs(self.pane:glob(cwd, pattern, { links = name })) do
-      self:add(argument, link, root, "reaches " .. link .. ", a link out of the pane's folder")
+function Reach:add_link(argument, link, root)
+  self:add(argument, link, root, "reaches " .. link .. ", a link out of the pane's folder")
+end
+
+---Adds the links that a program finds below an operand, if it follows them.
+---@param option bridge.Argument the one that makes it follow them
+---@param operand string
+---@return boolean exists
+function Reach:add_trees(option, operand)
+  local pane, trees = self.pane, {}
+  if not pane or self.culprit then return false end
+  for _, cwd in ipairs(self.cwds) do
+    for _, match in ipairs(pane:glob(cwd, (operand:gsub("[\\[]", "?")))) do
+      local tree = reach.join(cwd, match)
+      trees[#trees + 1] = inside(self.roots[1], tree) and tree or nil
     end
   end
+  for i, tree in ipairs(trees) do -- A link to another of the pane's folders adds that.
+    if i > MAX_TREES then self:object(option, "follows too many links to check") end
+    if self.culprit then break end
+    local links = pane:glob(tree, ".", { links = "*" })
+    for l, link in ipairs(links) do
+      links[l] = reach.join(tree, link)
+      self:add_link(option, links[l])
+    end
+    for _, target in pairs(self.culprit and {} or pane:follow_links(links)) do
+      local new = inside(self.roots[1], target) ~= nil
+      for _, known in ipairs(trees) do
+        new = new and not inside(known, target)
+      end
+      trees[#trees + 1] = new and target or nil
+    end
+  end
+  return trees[1] ~= nil
 end
 
 ---Adds all that a glob can match. Quotes are lost by now, so the pattern used is a wider one.
@@ -124,6 +152,7 @@ end
 function Reach:add_glob(argument)
   local text = argument.text
   local root = text:sub(1, math.min(argument.spelled, #text)):match("^.*/")
+  if #text > LONGEST_PATH then return self:object(argument, "is too long to check") end
   if text:find("^%-[^=]*[*?[^]") then return self:object(argument, "could expand to an option") end
   local names, deep = {}, nil
   for name in (text .. "/"):gmatch("([^/]*)/") do
@@ -142,14 +171,13 @@ function Reach:add_glob(argument)
       self:add(argument, match, root, "expands to " .. match .. ", which " .. OUTSIDE)
     end
   end
-  if deep then -- zsh goes to any depth
-    local above = deep > 1 and table.concat(names, "/", 1, deep - 1) .. "/" or "."
-    self:add_links(
-      argument,
-      above,
-      #names == deep + 1 and names[#names] ~= "" and names[#names] or "*",
-      root
-    )
+  if not deep then return end -- In zsh, ** goes to any depth.
+  local above = deep > 1 and table.concat(names, "/", 1, deep - 1) .. "/" or "."
+  local name = #names == deep + 1 and names[#names] ~= "" and names[#names] or "*"
+  for _, cwd in ipairs(self.cwds) do
+    for _, link in ipairs(self.pane:glob(cwd, above, { links = name })) do
+      self:add_link(argument, link, root)
+    end
   end
 end
 
@@ -183,7 +211,6 @@ function Reach:check()
     if targets and #path < 2 * LONGEST_PATH then return targets[path] end
     return reach.join("/", path)
   end
-  local inside = require("lib.approval.paths").inside
   for _, each in ipairs(self.paths) do
     local target, found = real(each.path), false
     for _, root in ipairs({ each.root or self.roots[1], unpack(self.roots) }) do

@@ -21,6 +21,7 @@ local languages = require("lib.approval.languages")
 ---@field commands? table<string, bridge.Tool> Subcommands. `*` is any other.
 ---@field global? boolean Its options also hold after a subcommand.
 ---@field whole? boolean Options are whole words, with one dash or two.
+---@field one_dash? boolean It has short options, and takes long ones with one dash too.
 ---@field old_style? boolean Its first argument is options, even with no dash.
 ---@field passes_on? boolean What follows `--` is for another program.
 ---@field input? "pipe"|"text" It obeys its input, from a here-document or also from a pipe.
@@ -33,7 +34,7 @@ local GIT_MESSAGE = "-m --message "
 local git = {
   runs = [[-c --config-env --exec-path -p --paginate difftool mergetool filter-branch daemon instaweb
     send-email credential for-each-repo merge-index web--browse]],
-  deletes = "prune",
+  deletes = "prune restore",
   leaves = "maintenance",
   value = "-c --config-env --git-dir --work-tree --namespace --super-prefix --attr-source",
   folder = "-C",
@@ -43,9 +44,9 @@ local git = {
     ["diff log show shortlog whatchanged rev-list diff-tree diff-index diff-files"] = {
       runs = GIT_RUNS,
       writes = "--output",
-      value = "-O -n --skip-to --rotate-to --anchored",
+      value = "-O -n --skip-to --rotate-to --anchored --exclude --glob --encoding",
       text = [[-S -G -L --grep --author --committer --since --until --format= --pretty= --date=
-        --src-prefix --dst-prefix --line-prefix --word-diff-regex]],
+        --src-prefix --dst-prefix --line-prefix --word-diff-regex -I --ignore-matching-lines]],
       flags = "--text",
     },
     blame = { runs = GIT_RUNS, writes = "--output", value = "-S --contents", text = "-L" },
@@ -124,6 +125,7 @@ local go = {
     ["*"] = {},
     env = { leaves = "-w -u" },
     list = { text = "-f" },
+    run = { first = languages.go_package },
     vet = { writes = "-fix" },
     clean = { deletes = "-i -cache -modcache -fuzzcache" },
   },
@@ -133,6 +135,7 @@ local go = {
 local npm = {
   global = true,
   passes_on = true,
+  one_dash = true,
   runs = [[-c --call --shell-mode --script-shell --shell --node-options --git --editor --browser
     --viewer --userconfig --globalconfig --config.* --use-yarnrc --pnpmfile --global-pnpmfile
     explore edit node]],
@@ -146,6 +149,7 @@ local npm = {
     ["exec exe x dlx"] = { runs = "-p --package", first = "program" },
     ["config c"] = { leaves = "set delete" },
     cache = { deletes = "clean" },
+    workspace = { skip = 1, runs = "exec dlx node" },
   },
 }
 
@@ -169,7 +173,11 @@ return {
     leaves = "install uninstall publish login",
     value = "-p -F -j --config -Z --color",
     folder = "-C",
-    commands = { ["*"] = {}, clippy = { runs = "-C --codegen", value = "-A -W -D" } },
+    commands = {
+      ["*"] = {},
+      ["run test bench"] = { passes_on = true },
+      clippy = { runs = "-C --codegen", value = "-A -W -D" },
+    },
   },
   ["npm pnpm yarn"] = npm,
   ["npx pnpx bunx uvx"] = {
@@ -259,14 +267,16 @@ return {
     follows = "-L --follow",
     value = GREP_VALUES
       .. "-t -T -j -M -E -d --type --type-not --sort --max-depth --ignore-file --in --in0",
-    text = "-e --regexp -g --glob --iglob -r --replace",
+    text = [[-e --regexp -g --glob --iglob --pre-glob -r --replace --type-add --type-clear --color
+      --colors --path-separator --context-separator --field-context-separator
+      --field-match-separator --hyperlink-format]],
     first = "text",
     unless = "-e --regexp -f --file --files",
   },
   ["grep egrep fgrep"] = {
     follows = "-R --dereference-recursive -S",
-    value = GREP_VALUES .. "-d -D --exclude-from",
-    text = "-e --regexp --include --exclude --exclude-dir --label",
+    value = GREP_VALUES .. "-d -D --directories --devices --binary-files --exclude-from",
+    text = "-e --regexp --include --exclude --exclude-dir --label --group-separator",
     first = "text",
     unless = "-e --regexp -f --file",
   },

@@ -3,6 +3,8 @@ local read, reach = require("lib.approval.arguments"), require("lib.approval.rea
 
 local wildcards = {}
 
+local MAX_ARGUMENTS = 1000
+
 ---Where a command runs.
 ---@class bridge.Place
 ---@field pane? bridge.Pane
@@ -61,13 +63,11 @@ local function outside(arguments, reading, place)
   local searched = false
   for i, mention in ipairs(reading.mentions) do
     paths:add_mention(mention)
-    local text = mention.argument.text
-    if reading.follows and i > 1 and not text:find("^%-") and not paths.culprit then
-      searched = searched or place.pane and place.pane:glob(paths.cwds[1], text)[1]
-      paths:add_links(reading.follows, text:gsub("[\\[]", "?"), "*")
+    if reading.follows and mention.operand and i > 1 then
+      searched = paths:add_trees(reading.follows, mention.argument.text) or searched
     end
   end
-  if reading.follows and not searched then paths:add_links(reading.follows, ".", "*") end
+  if reading.follows and not searched then paths:add_trees(reading.follows, ".") end
   return paths:check()
 end
 
@@ -96,6 +96,9 @@ function wildcards.objection(rule, words, place)
   local arguments, unknown = expand(rule, words)
   if not arguments then
     return explain(words, assert(unknown), "could expand to a path outside the pane's folder")
+  end
+  if #arguments > MAX_ARGUMENTS then
+    return "a command of more than " .. MAX_ARGUMENTS .. " words"
   end
   local reading = read(arguments)
   if reading.culprit then return explain(words, reading.culprit.word, assert(reading.danger)) end

@@ -54,7 +54,9 @@ end
 ---@param rule bridge.CommandRule
 ---@param words bridge.Word[]
 ---@return boolean
-local function spells_out(rule, words) return rule.exact and commands.allows(rule, words) end
+local function spells_out(rule, words)
+  return rule.exact and words[1].input ~= "text" and commands.allows(rule, words)
+end
 
 ---What the deny rules hold against a command: "no" and the rule, or nil and a doubt, or nothing.
 ---@param rules table
