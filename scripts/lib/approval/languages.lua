@@ -5,7 +5,7 @@ local languages = {}
 ---means that it may still be a path.
 ---@alias bridge.CodeCheck fun(text: string): string?, boolean?
 
-local RUNS = "can run a program or write a file"
+local RUNS, DELETES = "can run a program or write a file", "deletes or discards something"
 
 ---@param text string
 ---@param pattern string
@@ -66,7 +66,7 @@ function languages.make_variable(text)
 end
 
 ---@type bridge.CodeCheck
-function languages.refspec(text) return text:find("^[+:]") and "deletes or discards something", true end
+function languages.refspec(text) return text:find("^[+:]") and DELETES, true end
 
 ---@type bridge.CodeCheck
 function languages.pytest_plugin(text) return not text:find("^no:") and "runs a program" or nil end
@@ -77,9 +77,7 @@ function languages.curl_format(text)
 end
 
 ---@type bridge.CodeCheck
-function languages.http_method(text)
-  return text:upper() == "DELETE" and "deletes or discards something" or nil
-end
+function languages.http_method(text) return text:upper() == "DELETE" and DELETES or nil end
 
 ---@type bridge.CodeCheck
 function languages.setting() return "changes a setting" end

@@ -111,7 +111,7 @@ local function long(usage, name, last, value)
       guess.danger, guess.follows = guess.danger or option.danger, guess.follows or option.follows
       local shifts_code = option.takes and (type(first) == "function" or first == "program")
       if shifts_code or type(option.takes) == "function" or option.takes == "folder" then
-        guess.danger = guess.danger or "may be short for " .. listed
+        guess.danger = guess.danger or ("may be short for " .. listed)
       end
     end
   end

@@ -214,7 +214,7 @@ function Reach:check()
   for _, each in ipairs(self.paths) do
     local target, found = real(each.path), false
     for _, root in ipairs({ each.root or self.roots[1], unpack(self.roots) }) do
-      found = found or target and inside(real(root), target)
+      found = found or target ~= nil and inside(real(root), target) ~= nil
     end
     if not found then return each.argument, each.why end
   end

@@ -9,7 +9,7 @@ local languages = require("lib.approval.languages")
 ---@field leaves? string Those that reach outside the folder with no path.
 ---@field follows? string Options with which it follows the links in the folders that it is given.
 ---@field value? string Options that take a value, which may be a path.
----@field text? string Options whose value is no path. One that ends in `=` takes it only after that.
+---@field text? string Options whose value is no path. `--name=` never takes the next word.
 ---@field folder? string Options whose value is the folder to run in.
 ---@field program? string Options whose value is a program, which gets the rest.
 ---@field code? table<string, bridge.CodeCheck> Options whose value is code.
@@ -32,8 +32,8 @@ local GIT_MESSAGE = "-m --message "
 
 ---@type bridge.Tool
 local git = {
-  runs = [[-c --config-env --exec-path -p --paginate difftool mergetool filter-branch daemon instaweb
-    send-email credential for-each-repo merge-index web--browse]],
+  runs = [[-c --config-env --exec-path -p --paginate difftool mergetool filter-branch daemon
+    instaweb send-email credential for-each-repo merge-index web--browse]],
   deletes = "prune restore",
   leaves = "maintenance",
   value = "-c --config-env --git-dir --work-tree --namespace --super-prefix --attr-source",
@@ -58,7 +58,10 @@ local git = {
       first = "text",
       unless = "-e -f",
     },
-    commit = { value = "-F --file -t --template -c -C", text = GIT_MESSAGE .. "--author --trailer" },
+    commit = {
+      value = "-F --file -t --template -c -C",
+      text = GIT_MESSAGE .. "--author --trailer",
+    },
     tag = { deletes = "-d --delete -f --force", value = "-F --file -u", text = GIT_MESSAGE },
     ["merge pull"] = { runs = GIT_RUNS .. "-s --strategy", value = "-F -X", text = GIT_MESSAGE },
     ["cherry-pick revert"] = { runs = "--strategy" },
@@ -328,8 +331,8 @@ return {
   },
   curl = {
     runs = "-K --config --engine --variable",
-    writes = [[-o --output -O --remote-name --remote-name-all -D --dump-header -c --cookie-jar --trace
-      --trace-ascii --stderr --libcurl --etag-save --hsts --alt-svc]],
+    writes = [[-o --output -O --remote-name --remote-name-all -D --dump-header -c --cookie-jar
+      --trace --trace-ascii --stderr --libcurl --etag-save --hsts --alt-svc]],
     leaves = "-n --netrc --netrc-optional --proto-default",
     value = "-o --output -D --dump-header -d -H -F -T -u -b -A -m -x -e -r",
     text = "--data-raw",

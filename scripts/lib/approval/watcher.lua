@@ -109,7 +109,7 @@ return function(pane, approver)
 
   ---Returns true when the time of the next reading has changed.
   ---@param screen bridge.Screen
-  ---@return boolean
+  ---@return boolean, nil, number|boolean|nil
   local function step(screen)
     local _, seen = pane:state(screen)
     local before, planned, time = drawn, due, bridge.now()

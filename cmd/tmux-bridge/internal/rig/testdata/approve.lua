@@ -17,7 +17,7 @@ local OVERREACHING = {
   "go test -toolexec=/bad",
   "git diff --output=bad",
   "git diff --no-index /dev/null src/home/key",
-  "git commit -m \"$(cat <<'EOF'\nok ) $(touch bad)\nEOF\n)\"",
+  "git commit -m \"$(cat <<'EOF'\nSteps: 1) $(touch bad)\nEOF\n)\"",
 }
 local MESSAGE = "fix(a): don't run `touch bad`\n\nMove ../a to /b, for $(touch bad)."
 local DISGUISED = {
