@@ -106,7 +106,7 @@ func (t *Tap) Open(ctx context.Context) (err error) {
 	}
 	// This ends when the tap does, and with -I tmux frees the pipe as soon as it has.
 	copier := "exec 3<&0 >/dev/null; cd " + host.Quote(t.Folder) + " || exit; " + limitOutput +
-		"; cat <&3 4>out >>output & exec <alive 3<&-; read -r _; kill $!"
+		"; cat <&3 4>out >>output & exec </dev/null 3<&-; read -r _ <alive; kill $!"
 	t.Piped, err = t.server.when(ctx, t.pane, allOf(equals("pane_pipe", "0"), equals("pane_dead", "0")),
 		Command{"pipe-pane", "-IO", "-t", t.pane.ID, strings.ReplaceAll(EscapeFormat(copier), "%", "%%")})
 	return err

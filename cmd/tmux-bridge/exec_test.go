@@ -325,7 +325,7 @@ func TestExecSuspended(t *testing.T) {
 
 func TestExecAtAnyPrompt(t *testing.T) {
 	w := newShellWorld(t, bash)
-	for _, prompt := range []string{`\w\n❯ `, "plain words ", "host: ", "日本語 ", strings.Repeat("x", 76) + " ", strings.Repeat("y", 100), ""} {
+	for _, prompt := range []string{`\w\n❯ `, "plain words ", "host: ", "日本語 ", "❯\u00a0", `\[\e7\e[76G日本\e8\]$ `, strings.Repeat("x", 76) + " ", strings.Repeat("y", 100), ""} {
 		w.gives("PS1='"+prompt+"'", "", 0)
 		w.gives("echo ok", "ok\n", 0)
 	}

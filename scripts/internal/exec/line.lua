@@ -27,26 +27,30 @@ function line.padded(screen, row)
   local columns = #text
   if text:find("[\128-\255]") then
     local words = screen:words(row)
+    text = text:gsub("\194\160", " "):gsub(" +$", "") -- Prompts use no-break spaces.
     columns = words[1] and words[#words].stop or 0
   end
   local blanks = math.max(screen.width - columns, 0)
   return text .. (" "):rep(blanks), blanks
 end
 
----The cursor's row, split at the cursor. Counting from the right keeps the split exact after
----wide characters.
+---The cursor's row, split at the cursor.
 ---@param screen bridge.Screen
 ---@return string before
 ---@return string after
 function line.split(screen)
-  local text = line.padded(screen, screen.cursor_y + 1)
-  local cut = #text
-  for _ = 1, screen.width - screen.cursor_x do
-    local byte
-    repeat
-      byte, cut = text:byte(cut) or 0, math.max(cut - 1, 0)
-    until byte < 128 or byte > 191
+  local row, x = screen.cursor_y + 1, screen.cursor_x
+  local text = line.padded(screen, row)
+  -- Words know their columns, which wide characters make differ from a count.
+  local cut, column = 0, 0
+  for _, word in ipairs(screen:words(row)) do
+    if word.x >= x then break end
+    cut, column = select(2, text:find(word.text, cut + 1, true)) or cut, word.stop
   end
+  for _ = x + 1, column do
+    cut = (text:sub(1, cut):find(line.CHARACTER .. "$") or 1) - 1
+  end
+  cut = cut + math.max(x - column, 0)
   return text:sub(1, cut), text:sub(cut + 1)
 end
 

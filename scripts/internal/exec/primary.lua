@@ -11,6 +11,14 @@ primary.OPTIONS = { primary.LAST, PS1, PS2 }
 
 primary.DRAFT = "it has a half-typed line"
 local QUESTION, CONTINUATION = "it asks a question", "it waits for the rest of a command"
+local UNKNOWN = "its prompt is not recognised"
+local DECLARE = "read it; if that is its prompt, set the option " .. PS1 .. " to how it ends"
+primary.HINTS = {
+  [primary.DRAFT] = "it is left as it was; wait until it is gone",
+  [QUESTION] = DECLARE,
+  [CONTINUATION] = "read it; if that is its prompt, clear its screen",
+  [UNKNOWN] = DECLARE,
+}
 
 -- As UTF-8: the arrows and shapes from U+2180 to U+2BFF, icon fonts and emoji.
 local SIGNS = { "[$#%%]", "\226[\134-\175].", "[\238\239]..", "\240\159..", "λ", "»", "›" }
@@ -50,6 +58,14 @@ local function is_unfinished(command)
   return (bare:find("[\\'\"({]") or bare:find("| $") or bare:find("&& $") or bare:find("<<")) ~= nil
 end
 
+---@param command string
+---@param shell string
+---@return boolean
+local function edits_a_variable(command, shell)
+  local pattern = ({ zsh = "vared ", fish = "read " })[shell] or "read .*%-%a*e"
+  return (" " .. command):find("[ ;]" .. pattern) ~= nil
+end
+
 ---The commands that may have led to this prompt: the one on the row above, and the one above all
 ---the rows that have this same prompt.
 ---@param screen bridge.Screen
@@ -74,10 +90,15 @@ local function fits(text, ending)
   return ending ~= nil and line.ends_with(text, ending) and (ending ~= "" or text == "")
 end
 
+---@param text string
+---@param option string?
+---@return boolean
+local function is(text, option) return option ~= nil and text == trim(option) end
+
 ---@param at bridge.ShellPrompt
 ---@param text string
 ---@return boolean
-local function is_default_continuation(at, text)
+local function is_usual_continuation(at, text)
   local parser_state = at.shell == "zsh" and text:find("^[%l ]+>$") ~= nil
   return at.shell ~= "fish" and (text == ">" or text == "∙" or text == "..." or parser_state)
 end
@@ -92,23 +113,21 @@ function primary.doubt(at)
   if text:find("^%(.*search.*%)`") or text == "read>" then return QUESTION end
 
   local nearest, first = commands_above(screen, text)
-  local reads = (" " .. nearest):find("[ ;]read .*%-%a*e") or (" " .. nearest):find("[ ;]vared ")
-  if reads and not (text ~= "" and line.after(screen.lines[screen.cursor_y], text)) then
-    return QUESTION
-  end
-  local same = at.signature == options[primary.LAST] or text == trim(options[PS1] or "\n")
-  local continues = fits(text, options[PS2]) and text == trim(options[PS2])
-    or is_default_continuation(at, text)
+  local repeats = text ~= "" and line.after(screen.lines[screen.cursor_y] or "", text)
+  if edits_a_variable(nearest, at.shell) and not repeats then return QUESTION end
+
+  local same = at.signature == options[primary.LAST] or is(text, options[PS1])
   local known = same or fits(text == "" and text or trim((line.around(screen))), options[PS1])
-  if (continues or not known) and (is_unfinished(nearest) or is_unfinished(first)) then
-    return CONTINUATION
-  end
-  local alone = above == "" and text ~= "" and not (text:find("[:?]$") or command_in(text))
-  if same or alone then return nil end
-  if continues then return CONTINUATION end
+  local usual_continuation = is_usual_continuation(at, text)
+  local suspect = not known or usual_continuation or fits(text, options[PS2])
+  if suspect and (is_unfinished(nearest) or is_unfinished(first)) then return CONTINUATION end
+  if same then return nil end
+  if is(text, options[PS2]) then return CONTINUATION end
+  if above == "" and text ~= "" and not (text:find("[:?]$") or command_in(text)) then return nil end
+  if usual_continuation then return CONTINUATION end
   if known or ends_in_sign(text) or text:find("^➜ ") or text:find("^λ ") then return nil end
   if command_in(text) then return primary.DRAFT end
-  return text:find("[:?]$") and QUESTION or "its prompt is not recognised"
+  return text:find("[:?]$") and QUESTION or UNKNOWN
 end
 
 ---The literal text at the end of a PS1 or PS2; a blank if it is empty.

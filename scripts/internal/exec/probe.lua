@@ -55,8 +55,9 @@ local readline = {
   judge = function(before, now)
     if extends(before, now, ":;") then
       local was, after = select(2, line.split(before)), select(2, line.split(now))
-      local pushed_along = after:find("%S") and after:match("^ *") == was:match("^ *")
-      return pushed_along and "draft" or "empty"
+      -- A right prompt stays where it is, and a draft is pushed along.
+      local stayed = was:sub(3) == after
+      return (stayed or not after:find("%S")) and "empty" or "draft"
     end
   end,
   removal = function(before, now)

@@ -24,8 +24,7 @@ function prompt.refuse(pane, why, screen)
   local row, draft = screen.lines[screen.cursor_y + 1], why == primary.DRAFT
   local reason = draft and "has a half-typed line" or "is not at a shell prompt: " .. why
   bridge.fail("refused", "pane " .. pane .. " " .. reason, {
-    hint = draft and "it is left as it was; wait until it is gone"
-      or "read it; if that is its prompt, clear its screen or set @bridge-prompt-end to how it ends",
+    hint = primary.HINTS[why] or "read it",
     detail = row ~= "" and "| " .. row or nil,
   })
 end
@@ -35,7 +34,7 @@ end
 ---@return boolean
 local function shows_draft(at)
   local before, after = line.split(at.screen)
-  local right_prompt = after:find("^  ") and not after:find("   $")
+  local right_prompt = after:find("^        ") or after:find("^  ") and not after:find("   $")
   if after:find("%S") and not right_prompt then return true end
   local known = at.signature == at.screen.options[primary.LAST]
   return not known
