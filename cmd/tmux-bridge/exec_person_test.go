@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
 	"time"
 
 	"tmux-bridge/tmux/tmuxtest"
@@ -19,43 +20,49 @@ func (w shellWorld) viewer() func(keys ...string) {
 	return func(keys ...string) { outer.Tmux(append([]string{"send-keys", "-t", pane}, keys...)...) }
 }
 
-// typesDuringExec starts typing a line at a seeded moment of each exec, and checks that the line
-// runs as typed, and only at its own Enter.
-func (w shellWorld) typesDuringExec(press func(keys ...string), rounds int, rest time.Duration) {
-	random := rand.New(rand.NewPCG(1, 2))
-	w.gives("true", "", 0)
-	time.Sleep(rest)
+// A line is begun at a seeded moment of each exec. It must run as typed, and only at its own Enter.
+func execYieldsToAPerson(w shellWorld) {
 	began := time.Now()
 	w.gives("true", "", 0)
-	usual := time.Since(began)
-	for round := range rounds {
+	usual, random, press := time.Since(began), rand.New(rand.NewPCG(1, uint64(len(w.dialect.start)))), w.viewer()
+	for round, slowly := range []int{0, 4} {
 		name := fmt.Sprint("line", round)
 		text := "echo build/app.log >" + name
-		time.Sleep(rest)
+		time.Sleep(2 * time.Second) // Until the last key no longer holds exec back.
 		r := w.world.start("exec", "sh", "true")
 		time.Sleep(time.Duration(random.Int64N(int64(usual))))
-		slowly := round % 2 * 4
 		for _, key := range text[:slowly] {
 			press("-l", string(key))
-			time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
 		}
 		press("-l", text[slowly:])
 		if got := r.result(); got.code != 0 && !strings.Contains(got.stderr, "pane sh (%0) ") || w.exists(name) {
 			w.t.Fatalf("round %d: %+v\n%s", round, got, w.Screen("%0"))
 		}
 		press("Enter")
-		w.Await("%0", name)
 		tmuxtest.Eventually(w.t, "the line to run as typed in "+name, func() bool {
 			written, _ := os.ReadFile(filepath.Join(w.Home, name))
 			return string(written) == "build/app.log\n"
 		})
-		w.press("Enter") // Without a line editor, the prompt may have come after the text.
+		press("Enter") // Without a line editor, the prompt may have come after the text.
 	}
 }
 
-func execYieldsToAPerson(w shellWorld) {
+func TestExecWaitsAfterAPersonsKey(t *testing.T) {
+	w := newShellWorld(t, bash)
 	press := w.viewer()
-	w.typesDuringExec(press, 2, 2*time.Second)
+	began := time.Now()
+	press("echo pre''ssed", "Enter")
+	w.Await("%0", "pressed")
+	w.gives("true", "", 0)
+	equal(t, time.Since(began) > time.Second, true)
+}
+
+func TestExecInSynchronizedPanes(t *testing.T) {
+	w := newShellWorld(t, bash)
+	other := w.Tmux("split-window", "-d", "-P", "-F", "#{pane_id}", "-t", "%0", "cat")
+	w.Tmux("set-option", "-w", "-t", "%0", "synchronize-panes", "on")
+	w.gives("echo alone", "alone\n", 0)
+	equal(t, strings.TrimSpace(w.Screen(other)), "")
 }
 
 // Keys that the shell has not echoed yet get in front of the line. The timing is too narrow to

@@ -131,14 +131,16 @@ function primary.doubt(at)
 end
 
 ---The literal text at the end of a PS1 or PS2; a blank if it is empty.
----@param value string
+---@param value string?
 ---@return string?
 local function literal_end(value)
+  if not value then return nil end
   if not value:find("%S") then return " " end
   local text = value:gsub("\\%[.-\\%]", ""):gsub("%%{.-%%}", ""):gsub("\27%[[%d;]*m", "")
   text = text:gsub("%$%b{}", "\n"):gsub("%$%b()", "\n"):gsub("%b``", "\n"):gsub("%$[%w_]+", "\n")
   text = text:gsub("[\\%%]%a%b{}", "\n"):gsub("%%%b()", "\n"):gsub("[\\%%]%d*[^ ]", "\n")
-  return text:match("^.*%c(.*)$") or text
+  text = text:match("^.*%c(.*)$") or text
+  return text:find("%S") and text or nil
 end
 
 ---Remembers how the shell's prompts end, after a command has run at `at`.
@@ -147,16 +149,10 @@ end
 ---@param values string PS1 and PS2 with a NUL between them; empty for fish
 function primary.learn(pane, at, values)
   local ps1, ps2 = values:match("^(%Z*)%z(.*)$")
-  ---@param value string?
-  ---@return string?
-  local function ending(value)
-    local text = value and literal_end(value)
-    if text and (text:find("%S") or not value:find("%S")) then return text end
-  end
   local options = at.screen.options
   -- A prompt that is computed to its end is known by the sign that it showed.
   local sign = trim(at.text):match("[%p\194-\244][\128-\191]*$")
-  local first, second = ending(ps1) or sign or options[PS1], ending(ps2)
+  local first, second = literal_end(ps1) or sign or options[PS1], literal_end(ps2)
   if first ~= options[PS1] or second ~= options[PS2] then
     pane:set({ [PS1] = first or false, [PS2] = second or false })
   end

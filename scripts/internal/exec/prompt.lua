@@ -5,6 +5,11 @@ local profiles = require("internal.agent.profiles")
 
 local prompt = {}
 
+---The pane option that names the folder of the latest exec. The lock is held only until a command
+---starts, so that others can give it input or interrupt it.
+prompt.TURN = "@bridge-exec"
+local OPTIONS = { prompt.TURN, unpack(primary.OPTIONS) }
+
 -- How long a shell may take to start, or to draw its prompt after a command.
 local GRACE = 2
 -- How long what looks like a draft may be a prompt that is half drawn.
@@ -74,12 +79,23 @@ local function look(pane, screen)
   return not why and at or nil, why
 end
 
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@return boolean
+local function another_is_running(pane, screen)
+  local folder = screen.options[prompt.TURN]
+  local pid = folder and tonumber(folder:match("(%d+)%-%w+$"))
+  if not (folder and pid) then return false end
+  return pane:read_file(folder .. "/run", 0, 1) ~= "" and pane:launch(pid) ~= nil
+end
+
 ---Waits briefly for a prompt, and refuses a pane that shows none.
 ---@param pane bridge.Pane
----@return bridge.ShellPrompt
+---@return bridge.ShellPrompt? at nil while another exec runs there
 function prompt.find(pane)
   local start, draft_since = bridge.now(), nil
-  return pane:watch(function(screen)
+  local found = pane:watch(function(screen)
+    if another_is_running(pane, screen) then return true end
     local at, why = look(pane, screen)
     local now = bridge.now()
     draft_since = why == primary.DRAFT and (draft_since or now) or nil
@@ -89,7 +105,8 @@ function prompt.find(pane)
     if at and (late or drawn or screen.options[primary.LAST] == at.signature) then return at end
     if why and (late or profiles.is_agent((pane:agent()))) then prompt.refuse(pane, why, screen) end
     return nil, why
-  end, { what = "a shell prompt", every = 0.05, options = primary.OPTIONS })
+  end, { what = "a shell prompt", every = 0.05, options = OPTIONS })
+  return found ~= true and found or nil
 end
 
 return prompt

@@ -3,9 +3,6 @@ local probe = require("internal.exec.probe")
 local prompt = require("internal.exec.prompt")
 local script = require("internal.exec.script")
 
--- The pane option that names the folder of the latest exec. The lock is held only until
--- a command starts, so that others can give it input or interrupt it.
-local TURN = "@bridge-exec"
 local START_TIME = 5
 -- How long to wait for someone to stop typing.
 local TYPING_TIME = 3
@@ -14,15 +11,6 @@ local TYPING_TIME = 3
 ---@param fn function
 local function uninterrupted(fn)
   bridge.ensure(function() end, fn)
-end
-
----@param pane bridge.Pane
----@return boolean
-local function another_is_running(pane)
-  local folder = pane:screen({ options = { TURN } }).options[TURN]
-  local pid = folder and tonumber(folder:match("(%d+)%-%w+$"))
-  if not (folder and pid) then return false end
-  return pane:read_file(folder .. "/run", 0, 1) ~= "" and pane:launch(pid) ~= nil
 end
 
 ---@class bridge.ExecJob
@@ -61,8 +49,8 @@ end
 ---@return boolean started false if it is another's turn
 local function start(job, tap)
   local pane = job.pane
-  if another_is_running(pane) then return false end
   local at = prompt.find(pane)
+  if not at then return false end
   local folder, piped = tap:open()
   local text, line = script.of(at, job.command, folder, piped)
   tap:store(text)
@@ -71,7 +59,8 @@ local function start(job, tap)
     local outcome
     job.at, job.folder = at, folder
     uninterrupted(function()
-      outcome = probe.enter(pane, tap, at, line, { [TURN] = folder, [primary.LAST] = at.signature })
+      outcome =
+        probe.enter(pane, tap, at, line, { [prompt.TURN] = folder, [primary.LAST] = at.signature })
       if outcome == "entered" then await_start(job, tap, line) end
     end)
     if outcome == "entered" then return true end
@@ -79,7 +68,7 @@ local function start(job, tap)
 
     -- A prompt that redraws itself looks like typing, so a changed one gets another try.
     bridge.sleep(0.05)
-    local now = prompt.find(pane)
+    local now = assert(prompt.find(pane)) -- No other exec starts while the lock is held.
     if outcome == "draft" and now.signature == at.signature then
       prompt.refuse(pane, primary.DRAFT, now.screen)
     elseif bridge.now() > deadline or now.shell ~= at.shell then
