@@ -127,15 +127,14 @@ local function withdraw(pane, at)
   await(pane, function(screen) return not method.removal(at.screen, screen) end)
 end
 
----Enters `text` if the line is empty. The text and its Enter replace the marker in one step, which
+---Enters a line of text if the input line is empty. The text and its Enter replace the marker in one step, which
 ---tmux takes only if nothing was typed since the marker was seen alone.
 ---@param pane bridge.Pane
 ---@param tap bridge.Tap
 ---@param at bridge.ShellPrompt
----@param text string
----@param set table<string, string> pane options to set in that step
+---@param prepare fun(): string, table returns the text, and pane options to set in that step
 ---@return "entered"|"typing"|"draft"|"unseen"
-function probe.enter(pane, tap, at, text, set)
+function probe.enter(pane, tap, at, prepare)
   local method = probe_for(at)
   if not tap:press(at.screen, method.keys) then return "typing" end
   local verdict, screen = await(pane, function(now)
@@ -143,6 +142,11 @@ function probe.enter(pane, tap, at, text, set)
     if verdict and verdict ~= "unseen" then return verdict, now end
   end)
   if verdict == "empty" then
+    local ok, text, set = pcall(prepare)
+    if not ok then
+      withdraw(pane, at)
+      error(text, 0)
+    end
     local entry = method.removal(at.screen, screen) or {}
     entry[#entry + 1] = text
     entry[#entry + 1] = "Enter"

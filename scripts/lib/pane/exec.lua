@@ -51,16 +51,25 @@ local function start(job, tap)
   local pane = job.pane
   local at = prompt.find(pane)
   if not at then return false end
-  local folder, piped = tap:open()
-  local text, line = script.of(at, job.command, folder, piped)
-  tap:store(text)
+  local line
+  -- The probe comes first, since the tap takes about as long to make its folder.
+  local function prepare()
+    if not line then
+      local folder, piped = tap:open()
+      local text
+      text, line = script.of(at, job.command, folder, piped)
+      tap:store(text)
+      job.folder = folder
+    end
+    job.at = at
+    return line, { [prompt.TURN] = job.folder, [primary.LAST] = at.signature }
+  end
+  if #job.command > 65536 then prepare() end -- It may take longer than a probe is allowed.
   local deadline = bridge.now() + TYPING_TIME
   while true do
     local outcome
-    job.at, job.folder = at, folder
     uninterrupted(function()
-      outcome =
-        probe.enter(pane, tap, at, line, { [prompt.TURN] = folder, [primary.LAST] = at.signature })
+      outcome = probe.enter(pane, tap, at, prepare)
       if outcome == "entered" then await_start(job, tap, line) end
     end)
     if outcome == "entered" then return true end
