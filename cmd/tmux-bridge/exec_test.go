@@ -329,6 +329,8 @@ func TestExecAtAnyPrompt(t *testing.T) {
 		w.gives("PS1='"+prompt+"'", "", 0)
 		w.gives("echo ok", "ok\n", 0)
 	}
+	// Output that looks like an unfinished command does not make a known prompt suspect.
+	w.gives(`PS1='\#> '; echo '$ open ('`, "$ open (\n", 0)
 	w.gives("PS1='$ '; set -o vi -o noclobber", "", 0)
 	w.gives("echo vi", "vi\n", 0)
 	w.press("read -sn1 -p $(echo Key)\\ $\\  x", "Enter")

@@ -17,7 +17,7 @@ primary.HINTS = {
   [primary.DRAFT] = "it is left as it was; wait until it is gone",
   [QUESTION] = DECLARE,
   [CONTINUATION] = "read it; if that is its prompt, clear its screen",
-  [UNKNOWN] = DECLARE,
+  [UNKNOWN] = DECLARE .. ", or clear its screen",
 }
 
 -- As UTF-8: the arrows and shapes from U+2180 to U+2BFF, icon fonts and emoji.
@@ -119,7 +119,9 @@ function primary.doubt(at)
   local same = at.signature == options[primary.LAST] or is(text, options[PS1])
   local known = same or fits(text == "" and text or trim((line.around(screen))), options[PS1])
   local usual_continuation = is_usual_continuation(at, text)
-  local suspect = not known or usual_continuation or fits(text, options[PS2])
+  local like_ps2 = is(text, options[PS2])
+    or options[PS2] ~= options[PS1] and fits(text, options[PS2])
+  local suspect = not known or usual_continuation or like_ps2
   if suspect and (is_unfinished(nearest) or is_unfinished(first)) then return CONTINUATION end
   if same then return nil end
   if is(text, options[PS2]) then return CONTINUATION end
