@@ -110,7 +110,7 @@ func (s *Server) Follow(ctx context.Context, p Pane, from Position) (*Update, er
 		if update := follow(screen, from); update != nil {
 			return update, nil
 		}
-		depth = max(4*depth, screen.history-int(from.Row)+4*anchorLines)
+		depth = max(4*depth, screen.history-int(from.Row)+4*anchorLines+screen.lookBack())
 	}
 }
 
