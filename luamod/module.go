@@ -49,6 +49,7 @@ func open(e *engine.Engine, options Options) *module {
 	}
 	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
 	e.L.PreloadModule("lib.javascript", m.loadJavaScript)
+	e.L.PreloadModule("internal.ascii", loadASCII)
 	return m
 }
 

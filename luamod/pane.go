@@ -105,16 +105,22 @@ func init() {
 		discard := c.flag("discard")
 		return c.push(get(c.L, func(ctx context.Context) (int, error) { return p.server.Unread(ctx, row, discard) }))
 	})
-	for name, is := range map[string]func(pid int) bool{"is_reading": host.IsReading, "is_running": host.IsRunning} {
-		paneAPI.define(name+"(self: pane)", func(c *call) int {
-			p, row := c.self()
-			if p.server.Host.Name() != "" {
-				return c.push(false)
-			}
-			job := get(c.L, func(ctx context.Context) ([]host.Job, error) { return p.server.Jobs(ctx, row) })[0].Processes
-			return c.push(slices.ContainsFunc(job, func(process host.Process) bool { return is(process.PID) }))
-		})
-	}
+	paneAPI.define("is_reading(self: pane)", func(c *call) int {
+		p, row := c.self()
+		job := get(c.L, func(ctx context.Context) ([]host.Job, error) { return p.server.Jobs(ctx, row) })[0].Processes
+		if reading := get(c.L, func(ctx context.Context) (*bool, error) { return p.server.Host.IsReading(ctx, job) }); reading != nil {
+			return c.push(*reading)
+		}
+		return c.push(nil)
+	})
+	paneAPI.define("is_running(self: pane)", func(c *call) int {
+		p, row := c.self()
+		if p.server.Host.Name() != "" {
+			return c.push(false)
+		}
+		job := get(c.L, func(ctx context.Context) ([]host.Job, error) { return p.server.Jobs(ctx, row) })[0].Processes
+		return c.push(slices.ContainsFunc(job, func(process host.Process) bool { return host.IsRunning(process.PID) }))
+	})
 	paneAPI.define("read(self: pane, lines: count?, {all: boolean, new: boolean})", read)
 	paneAPI.define("set(self: pane, options: table)", func(c *call) int {
 		p, row := c.self()

@@ -19,6 +19,7 @@ type agent struct {
 	composer     []piece
 	pastedAt     time.Time
 	queue        []string
+	unanswered   []string // the turn's message, until the answer begins
 	dialog       *record
 	turns, calls int
 
@@ -77,12 +78,12 @@ func (a *agent) handle(in input) {
 			shown = fmt.Sprintf("[Pasted %d bytes]", len(shown))
 		}
 		a.composer, a.pastedAt = append(a.composer, piece{in.paste, shown}), time.Now()
-	case in.key == enter:
+	case in.key == enter, in.key == tab:
 		if time.Since(a.pastedAt) >= a.ignoreEnter {
 			a.submit()
 		}
 	case in.key == escape && a.working:
-		a.endTurn("interrupted", "")
+		a.interrupt()
 	case in.key == ctrlC, in.key == ctrlU:
 		a.composer = nil
 	case in.key == backspace:
@@ -104,9 +105,21 @@ func (a *agent) answerDialog(key rune) {
 		}
 	case escape:
 		if a.quit = call.Kind == "trust"; !a.quit {
-			a.endTurn("interrupted", "")
+			a.interrupt()
 		}
 	}
+}
+
+// interrupt ends the turn. With giveBack, what has had no answer goes back into the composer.
+func (a *agent) interrupt() {
+	if a.giveBack {
+		var back []piece
+		for _, text := range append(a.unanswered, a.queue...) {
+			back = append(back, piece{text + "\n", text + "\n"})
+		}
+		a.composer, a.queue = append(back, a.composer...), nil
+	}
+	a.endTurn("interrupted", "")
 }
 
 func (a *agent) submit() {

@@ -9,6 +9,7 @@ import (
 const (
 	ctrlC     = 3
 	ctrlD     = 4
+	tab       = '\t'
 	enter     = '\r'
 	ctrlU     = 21
 	escape    = 27

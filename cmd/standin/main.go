@@ -8,9 +8,10 @@
 //	mock:script TEXT  the same, and \n becomes a newline
 //	mock:edit FILE    ask to write FILE
 //	mock:error CODE   end the turn with an error
+//	mock:block REASON refuse the message, as a hook would
 //	anything else     give the next --answer, or else "ACK <turn number>"
 //
-// Enter submits, or queues while it works. Esc interrupts. Ctrl-U clears the
+// Enter or Tab submits, or queues while it works. Esc interrupts. Ctrl-U clears the
 // composer. Ctrl-D or /exit quits. It stores its conversation in ~/.standin/PID.jsonl.
 package main
 
@@ -29,7 +30,7 @@ import (
 
 type options struct {
 	startDelay, ignoreEnter, think time.Duration
-	trust                          bool
+	trust, giveBack                bool
 	answers                        []string
 	record                         string
 }
@@ -38,7 +39,8 @@ func main() {
 	var o options
 	pflag.DurationVar(&o.startDelay, "start-delay", 0, "drop all input for this long after starting")
 	pflag.BoolVar(&o.trust, "trust", false, "start with a trust dialog")
-	pflag.DurationVar(&o.ignoreEnter, "ignore-enter", 0, "ignore Enter for this long after a paste")
+	pflag.BoolVar(&o.giveBack, "give-back", false, "on Esc, put unanswered messages back in the composer")
+	pflag.DurationVar(&o.ignoreEnter, "ignore-enter", 0, "ignore Enter and Tab for this long after a paste")
 	pflag.DurationVar(&o.think, "think", 0, "work for this long on every message")
 	pflag.StringArrayVar(&o.answers, "answer", nil, "the next answer, or a directive (repeatable)")
 	pflag.StringVar(&o.record, "record", "", "append each submitted message to this `file` as a JSON line")

@@ -17,11 +17,15 @@ func (a *agent) nextTurn() {
 	}
 	message := a.queue[0]
 	a.queue = a.queue[1:]
-	a.turns++
-	a.write(a.conversation, record{Type: "user", Text: message})
 	a.show("> ", message)
-
 	verb, arg := directive(message)
+	if verb == "block" {
+		a.show("! ", "Blocked: "+arg)
+		a.nextTurn()
+		return
+	}
+	a.turns, a.unanswered = a.turns+1, []string{message}
+	a.write(a.conversation, record{Type: "user", Text: message})
 	if verb == "" && len(a.answers) > 0 {
 		if verb, arg = directive(a.answers[0]); verb == "" {
 			verb, arg = "say", a.answers[0]
@@ -55,6 +59,7 @@ func number(arg string) float64 {
 }
 
 func (a *agent) respond(verb, arg string) {
+	a.unanswered = nil
 	unescaped := strings.ReplaceAll(arg, `\n`, "\n")
 	switch verb {
 	case "say":

@@ -52,7 +52,7 @@ func TestAskFailsAsTheTurnDoes(t *testing.T) {
 	got = asker.result()
 	equal(t, got.code, 1)
 	contains(t, got.stderr, "pane a (%0) ") // It is gone, or its agent was seen to exit first.
-	w.fails("runs no agent", "ask", w.Pane("", "cat"), "hello")
+	w.fails("not running a supported agent", "ask", w.Pane("", "cat"), "hello")
 }
 
 func TestAskWithOnlyTheScreen(t *testing.T) {
@@ -60,10 +60,10 @@ func TestAskWithOnlyTheScreen(t *testing.T) {
 	w.standin("a")
 	profile := "local profile = loadstring(bridge.bundled('agents/standin.lua'))()\nprofile.records = nil\n%s\nreturn profile"
 	w.write(".config/tmux-bridge/agents/standin.lua", fmt.Sprintf(profile, ""))
-	w.fails("may be cut", "ask", "a", "hello")
+	w.fails("neither `records` nor `answer`", "ask", "a", "hello")
 	w.write(".config/tmux-bridge/agents/standin.lua",
 		fmt.Sprintf(profile, `function profile.answer(text, id) return text:match(id .. ".-(ACK %d+)") end`))
-	equal(t, w.ok("ask", "a", "hello"), "ACK 2\n")
+	equal(t, w.ok("ask", "a", "hello"), "ACK 1\n")
 	w.fails("may be cut", "ask", "a", "mock:long 300")
 }
 

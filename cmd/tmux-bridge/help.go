@@ -66,7 +66,7 @@ func (a *app) commands(e *engine.Engine, L *lua.LState) []entry {
 var groups = []struct{ title, names string }{
 	{"Panes", "list read type message keys name resolve id"},
 	{"Any program", "wait exec"},
-	{"Agents", "status send ask broadcast approve"},
+	{"Agents", "status send ask broadcast held approve"},
 	{"Teams", "spawn up down log"},
 	{"Scripts", "run eval repl check test show"},
 	{"Set-up", "doctor mcp skill setup completion version help"},

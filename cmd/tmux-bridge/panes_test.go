@@ -225,7 +225,7 @@ func TestUserCommands(t *testing.T) {
 	w.fails("hello needs <who>", "hello")
 	w.fails("did you mean '--loud'?", "hello", "you", "--lod")
 	w.fails("unexpected argument 'x'", "hello", "you", "1", "x")
-	w.fails("did you mean 'hello'?", "helo")
+	w.fails("did you mean 'hello'?", "helllo")
 	w.ok("list")
 }
 

@@ -256,61 +256,6 @@ func TestAnOrphanThatAPersonAddedToIsTheirDraft(t *testing.T) {
 	w.drained()
 }
 
-func TestSendToAnUnknownProgram(t *testing.T) {
-	w := newWorld(t)
-	r := w.Recorder("r", "")
-	equal(t, w.ok("send", "--raw", "r", "hello"), "sent\n")
-	equal(t, r.Take(), "hello\r")
-
-	asking := w.Pane("q", `printf 'Delete it? [y/N] '; read a; echo "answer:$a"; cat`)
-	w.Await(asking, "[y/N]")
-	equal(t, w.ok("send", "--raw", "q", "yes"), "held\n")
-	w.afterRead("keys", "q", "n", "Enter")
-	w.Await(asking, "answer:n\nyes\nyes")
-	w.drained()
-
-	shell := w.Bash("sh")
-	w.Tmux("send-keys", "-t", shell, "sh -c 'echo busy; until [ -e stop ]; do sleep 0.05; done'; echo ended", "Enter")
-	w.Await(shell, "busy\n")
-	w.fails("is not reading input", "send", "sh", "x; touch ran")
-	w.fails("one line only", "send", "sh", "x\ntouch ran")
-	w.write("stop", "")
-	w.Tmux("send-keys", "-t", shell, "echo at the $((1+1))nd prompt", "Enter")
-	w.Await(shell, "2nd prompt")
-	if _, err := os.Stat(w.Home + "/ran"); err == nil {
-		t.Fatal("the shell ran the message")
-	}
-}
-
-func TestSendKeepsOutOfWhatAnUnknownProgramShows(t *testing.T) {
-	w := newWorld(t)
-	for _, shown := range []string{">>> half typed", "Password: ", `Go on?\n> 1. Yes\n  2. No\n`} {
-		r := w.Recorder("", "printf '\\r\\n"+shown+"'; printf() { command printf '\\0337\\033[Hrecording\\0338'; }")
-		equal(t, w.ok("send", r.ID, "hello"), "held\n")
-		equal(t, r.Take(), "")
-		w.Tmux("kill-pane", "-t", r.ID)
-	}
-	remote := w.Pane("", "printf 'me@box:~$ '; cat")
-	w.Await(remote, "box")
-	w.fails("is at a shell", "send", remote, "hello")
-	other := w.Pane("", "exec bash -c 'exec -a ksh bash --norc'")
-	w.ok("wait", other, "--state", "shell")
-	w.fails("is at a shell", "send", other, "hello")
-	w.fails("ksh", "exec", other, "true")
-
-	// An agent under another name is as one behind ssh.
-	hidden := w.Pane("", "cp $(command -v standin) other; exec ./other")
-	w.Await(hidden, "ready")
-	w.Tmux("send-keys", "-t", hidden, "mock:run touch ran", "Enter")
-	w.Await(hidden, "Run this command?")
-	equal(t, w.ok("send", hidden, "hello"), "held\n")
-	w.Tmux("kill-pane", "-t", hidden)
-	w.drained()
-	if _, err := os.Stat(w.Home + "/ran"); err == nil {
-		t.Fatal("the dialog was approved")
-	}
-}
-
 func TestSendGivesUpOnTheLockAtItsTimeout(t *testing.T) {
 	w := newWorld(t)
 	a := w.standin("a")

@@ -103,7 +103,7 @@ func TestTheInnerTerminalIsInspected(t *testing.T) {
 	w.press("sleep 600", "Enter")
 	w.awaitPrograms("sleep;")
 	contains(t, w.ok("status", "--json"), `"agent":"sleep"`)
-	w.fails("is not reading input", "send", "sh", "touch ran")
+	w.fails("not seen to be reading", "send", "sh", "touch ran")
 	w.ok("read", "sh")
 	w.fails("too long", "type", "sh", strings.Repeat("x", 5000))
 	w.press("abc", "Enter")

@@ -15,7 +15,7 @@ local function clue(screen, box)
     return "unknown", "the input box is not that of the main conversation"
   elseif has(screens.join(screen.lines, box.first - 5, box.first - 1), "  Send or clear your") then
     return "asking", "the note below a dialog"
-  elseif box.sign and box.sign.text == "$" then -- For a screen reader, the footer is above the box.
+  elseif box.sign and box.sign.text == "$" and not box.enclosed then -- For a screen reader, the footer is above the box.
     local footer = screens.join(screen.lines, box.first - 3, box.first - 1)
     return has(footer, "·  esc to interrupt") and "working" or nil, "hint in the footer"
   elseif box.sign and box.is_faint(box.sign) then -- With a draft there may be no other sign.
@@ -215,6 +215,10 @@ local function reader(emit, source)
       read_user(r)
     elseif get("string", r, "attachment", "type") == "queued_command" then
       read_user(r, r.attachment)
+    elseif starts(get("string", r, "content"), "UserPromptSubmit operation blocked") then
+      local reason, prompt = r.content:match("\n(.-)%s*\nOriginal prompt: (.*)")
+      emit("message", { text = prompt or "" })
+      emit("turn_end", { status = "error", text = reason, blocked = true })
     elseif r.subtype == "turn_duration" and (replied or not chain) then
       local waits = (get("number", r, "pendingBackgroundAgentCount") or 0) > 0
       emit("turn_end", { status = "done", after_rest = waits and math.huge or nil })
@@ -274,8 +278,16 @@ return {
   program = "claude",
   matches = matches,
   clue = clue,
+  signature = [[\A.*\n❯(\x{a0}|$)(?s:.*)^─{20}]],
   -- A dialog ignores keys while there is text in the input box.
-  submit = { queue_key = "Enter", rebound = rebound, pieces = pieces, dialog_delay = 0.15 },
+  submit = {
+    queue_key = "Enter",
+    rebound = rebound,
+    pieces = pieces,
+    dialog_delay = 0.15,
+    takes_back = true,
+    blocked = [[(?s)operation blocked by hook:\s+(.*?)\s+Original prompt]],
+  },
   records = records,
   setup = {
     skills = "${CLAUDE_CONFIG_DIR:-~/.claude}/skills",

@@ -273,8 +273,15 @@ return {
   program = "codex",
   titles = { asking = { "^%[ . %] Action Required" } },
   clue = clue,
+  signature = [[\A.*\n[›»](?s:.*)^  .*( · |% context left)]],
   -- Enter abandons a request in flight. Tab queues, and submits at once when Codex is idle.
-  submit = { queue_key = "Tab", always_queue = true, rebound = rebound },
+  submit = {
+    queue_key = "Tab",
+    always_queue = true,
+    rebound = rebound,
+    mentions = "none",
+    blocked = [[^\S Blocked by hook\n +└ (.*(?:\n    .*)*)]],
+  },
   daemon = function(process)
     return screens.program(process) == "codex" and process.argv[2] == "app-server"
   end,

@@ -156,10 +156,14 @@ return {
   end,
   placeholders = { "^Type your message or", "^Press '%a+' for %u+ mode" },
   clue = clue,
+  signature = [[\A.*\n [>*]\s(?s:.*)^(▀{20}|▄{20}| workspace )]],
   titles = { asking = { "^✋" }, working = { "^✦", "^⏲" } },
   -- It has no key to queue with: a dialog would take Enter, and Tab drops a collapsed paste.
   submit = {
     rebound = rebound,
+    mentions = "anywhere",
+    takes_back = true,
+    blocked = [[^\S+ +Agent execution (?:blocked|stopped): (.*(?:\n   \S.*)*)]],
     -- It takes an Enter within 40 ms of handling a paste for a part of that paste.
     settle = function(bytes) return math.min(0.05 + bytes / 60000, 0.25) end,
   },

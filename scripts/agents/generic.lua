@@ -22,6 +22,9 @@ local function at_the_cursor(screen)
   if line:lower():find("pass[wp][oh]r.*:$") then
     return asking(lines, row, row, "a password prompt")
   end
+  if line:find("%?$") and not screen.alternate then
+    return asking(lines, row, row, "a question at the cursor")
+  end
   local last = screens.last(lines)
   for _, pattern in ipairs(CHOSEN) do
     local chosen = screens.find(lines, pattern, last, last - 8, -1)

@@ -42,7 +42,7 @@ local MESSAGES = [[
   select id, cast(time_created as text) as time, data, (
     select json_group_array(json_set(data, '$.id', id) order by id) from part
     where message_id = m.id and json_type(data) = 'object'
-  ) as parts from message m
+  ) as part_list from message m
   where session_id = ?1 and (time_created, id) > (?2, ?3) order by time_created, id]]
 
 ---Each release channel has a database of its own, which the process keeps open.
@@ -86,7 +86,7 @@ local function rows(agent, source, since)
   return function()
     local messages, running = pane:query(path, MESSAGES, source.id, last.time, last.id or ""), nil
     for i, message in ipairs(messages) do
-      message.info, message.parts = stored.decode(message.data), stored.decode(message.parts)
+      message.info, message.parts = stored.decode(message.data), stored.decode(message.part_list)
       -- An unfinished response with another after it was killed.
       if message.info.role == "assistant" then
         running = not stored.get("number", message.info, "time", "completed") and i or nil
@@ -219,7 +219,9 @@ return {
   placeholders = { '^Ask anything%W+"' },
   frameless = { "^ %u%u+  " }, -- With --mini, the footer starts with the mode, such as BUILD.
   clue = clue,
-  submit = { rebound = rebound }, -- It has no key to queue with, since a dialog would take Enter.
+  signature = [[\A *┃.*\n *┃(?s:.*)(^ *╹|ctrl\+p commands)]],
+  -- It has no key to queue with, since a dialog would take Enter.
+  submit = { rebound = rebound, mentions = "none" },
   records = records,
   setup = {
     skills = "${XDG_CONFIG_HOME:-~/.config}/opencode/skills",

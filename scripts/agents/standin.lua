@@ -42,6 +42,12 @@ local records = {
 return {
   program = "standin",
   clue = clue,
-  submit = { queue_key = "Enter" },
+  signature = "^stand-in agent · ",
+  submit = {
+    queue_key = "Tab",
+    always_queue = true,
+    mentions = "none",
+    blocked = "^! Blocked: (.*)",
+  },
   records = records,
 }

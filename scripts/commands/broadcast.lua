@@ -16,8 +16,12 @@ return {
   run = function(o)
     if o.all == (o.selector ~= nil) then bridge.fail("usage", "give either a selector or --all") end
     local options = { ask = o.ask, raw = o.raw, hold = true, timeout = o.timeout }
-    local results, code = bridge.broadcast(o.selector, o.text, options), 0
-    local rows = {}
+    local results = bridge.within(
+      "counts_round_trips",
+      true,
+      function() return bridge.broadcast(o.selector, o.text, options) end
+    )
+    local rows, code = {}, 0
     for i, r in ipairs(results) do
       local reason = r.error and tostring(r.error) or r.reason
       rows[i] = {

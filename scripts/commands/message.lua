@@ -12,6 +12,6 @@ return {
       bridge.fail("usage", "give text after the target, or --file before it")
     end
     local text = o.text or bridge.read_text(o.file)
-    bridge.pane(o.target):message(text)
+    bridge.within("counts_round_trips", true, function() bridge.pane(o.target):message(text) end)
   end,
 }

@@ -30,10 +30,10 @@ EOF
 tmux-bridge broadcast 'reviewer,worker-*' 'main has moved; rebase first'
 ```
 
-`send` prints `delivered`, `queued` (the agent is working), `held` (a dialog or a person's draft is
-in the way, and it goes when that clears) or `sent` (the program is not a known agent). After any of
-these, never send it again. Do not wait, sleep or read the pane for the reply: go on with your work,
-or end your turn. The reply arrives as a new message.
+`send` prints `delivered`, `queued` (the agent is working), `held` (a dialog, a draft or work is in
+the way, and it goes when that clears) or `sent` (the program is not an agent, and read it). After any
+of these, never send it again: if it fails later, you get a message that says so. Do not wait, sleep or
+read the pane for the reply: go on with your work, or end your turn. The reply arrives as a new message.
 
 ## Reply
 

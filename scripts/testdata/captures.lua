@@ -33,11 +33,9 @@ require("internal.agent.records.conversation").of = function()
   return { activity = function() end, calls = function() return unfinished end }
 end
 
----Observes a capture, with some of its fields changed and perhaps with unfinished `calls`. An agent
----with no bundled profile gets the screen reader alone.
-function captures.observe(name, changes)
+function captures.screen(name, changes)
   local c = setmetatable(changes or {}, { __index = by_name[name] })
-  local screen = bridge.screen(table.concat(c.rows, "\n") .. ("\n"):rep(c.height - #c.rows + 1), {
+  return bridge.screen(table.concat(c.rows, "\n") .. ("\n"):rep(c.height - #c.rows + 1), {
     width = c.width,
     height = c.height,
     cursor_x = c.cursor_x,
@@ -46,11 +44,17 @@ function captures.observe(name, changes)
     alternate = c.alternate,
     title = c.title,
   })
+end
+
+---Observes a capture, with some of its fields changed and perhaps with unfinished `calls`. An agent
+---with no bundled profile gets the screen reader alone.
+function captures.observe(name, changes)
+  local screen = captures.screen(name, changes)
   local agent = name:match("%a+")
   if not bridge.bundled("agents/" .. agent .. ".lua") then
     return require("internal.agent.screen.reader").read(screen)
   end
-  unfinished = c.calls or {}
+  unfinished = changes and changes.calls or {}
   local pane = { processes = function() return { { pid = 7, argv = { agent } } } end }
   function pane.launch() end
   local seen = observer.observe(pane, screen)

@@ -39,6 +39,40 @@ case("a half-drawn screen invites no paste and no Enter that the whole one does 
   fails_for(wrong)
 end)
 
+case("an input box identifies its own agent and no other", function()
+  local wrong, identified = {}, 0
+  for _, name in ipairs(names) do
+    local seen = observe(name)
+    local found = require("internal.agent.relay").agent_on(captures.screen(name))
+    -- Without a frame, a box could be a shell's prompt.
+    local usual = not (name:find("shell%-mode") or name:find("scrolled") or name:find("minimal"))
+    local expected = usual and seen.composer and seen.box and seen.box.enclosed and seen.agent
+    identified = identified + (found and 1 or 0)
+    if found and found ~= name:match("%a+") or expected and found ~= expected then
+      wrong[#wrong + 1] = name .. ": " .. tostring(found)
+    end
+  end
+  fails_for(wrong)
+  assert(identified > 150, identified)
+end)
+
+case("mentions", function()
+  local text = '@a mail a@b.c, @~/x\t@@y @ \\@z\n@"q r"'
+  for agent, want in pairs({
+    claude = '\\@a mail a@b.c, \\@~/x\t\\@@y @ \\@z\n\\@"q r"',
+    gemini = '\\@a mail a\\@b.c, \\@~/x\t\\@\\@y @ \\@z\n\\@"q r"',
+    codex = text,
+    opencode = text,
+  }) do
+    local seen, literal = { profile = profiles.get(agent) }, require("internal.agent.input").literal
+    same(select(2, literal(seen, { head = "[h", body = "] " .. text })), "] " .. want .. " ", agent)
+    same(select(2, literal(seen, { head = "", body = text })), text .. " ", agent)
+  end
+  local gemini = { profile = profiles.get("gemini") }
+  local _, body = require("internal.agent.input").literal(gemini, { head = "[h", body = "@@@@@x" })
+  same(body, ("\\@"):rep(5) .. "x ")
+end)
+
 case("the composer's text", function()
   for _, agent in ipairs({ "claude", "codex", "gemini", "opencode" }) do
     for _, size in ipairs({ "-60x20", "-120x40" }) do

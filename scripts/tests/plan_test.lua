@@ -16,7 +16,10 @@ local IDLE, OURS = facts("idle", "empty"), facts("draft", "ours")
 local function empty(trace) return facts("idle", "empty", { trace = trace }) end
 local function dialog(trace) return facts("asking", nil, { dialog = true, trace = trace }) end
 
-local function describe(action) return action.reason or action.outcome or action.step end
+local function describe(action)
+  local text = action.kind or action.reason or action.outcome or action.step
+  return text .. (action.withdraw and ", withdrawn" or "") .. (action.follow and ", followed" or "")
+end
 
 test("before the paste", function()
   for i, row in ipairs({
@@ -70,7 +73,7 @@ local STORIES = {
   },
   ["a working agent queues it"] = {
     { 0, working("ours"), "press" },
-    { 0.1, working("empty", { trace = "missing" }), "queued" },
+    { 0.1, working("empty", { trace = "missing" }), "queued, followed" },
   },
   ["work begins after the paste, and no key is safe"] = {
     { 0, working("ours", { keys = false }), "the agent is working" },
@@ -122,6 +125,55 @@ local STORIES = {
     { 0, facts("draft", "ours", { key_delay = 1 }), "wait" },
     { 0.1, empty("untraceable"), "wait" },
     { 21, empty("untraceable"), "lost" },
+  },
+  ["with records, it has arrived once it is stored"] = {
+    PRESS,
+    { 0.1, working("empty", { trace = "shown", has_records = true }), "wait" },
+    { 0.2, working("empty", { trace = "stored", has_records = true }), "delivered" },
+  },
+  ["a message that is slow to be stored is followed"] = {
+    PRESS,
+    { 0.1, working("empty", { trace = "shown", has_records = true }), "wait" },
+    { 2.7, working("empty", { trace = "shown", has_records = true }), "delivered, followed" },
+  },
+  ["so is one that the agent may give back"] = {
+    PRESS,
+    { 0.1, working("empty", { trace = "stored", takes_back = true }), "delivered, followed" },
+  },
+  ["but not once it has an answer"] = {
+    PRESS,
+    { 0.1, facts("idle", "empty", { trace = "answered", takes_back = true }), "delivered" },
+  },
+  ["a hook blocks it, and the agent puts the text back"] = {
+    PRESS,
+    { 0.1, facts("idle", "empty", { blocked = "no" }), "wait" },
+    { 0.2, facts("draft", "ours", { blocked = "no" }), "wait" },
+    { 0.7, facts("draft", "ours", { blocked = "no" }), "agent, withdrawn" },
+  },
+  ["a hook blocks it while a person types"] = {
+    PRESS,
+    { 0.1, facts("draft", "mixed", { blocked = "no" }), "wait" },
+    { 0.6, facts("draft", "mixed", { blocked = "no" }), "agent" },
+  },
+  ["it comes back after it has left the box, and is not submitted again"] = {
+    PRESS,
+    { 0.1, working("empty", { trace = "missing" }), "wait" },
+    { 1, OURS, "wait" },
+    { 1.5, OURS, "interrupted_turn, withdrawn" },
+  },
+  ["a key that never submits"] = {
+    PRESS,
+    { 1, OURS, "press" },
+    { 3, OURS, "press" },
+    { 6, OURS, "press" },
+    { 11, OURS, "press" },
+    { 20, OURS, NOT_YET },
+    { 21, OURS, "refused, withdrawn" },
+  },
+  ["the input box leaves some of it out"] = {
+    { 0.1, facts("draft", "part"), "wait" },
+    { 2.1, facts("draft", "part", { running = true }), "wait" },
+    { 2.2, facts("draft", "part"), "refused, withdrawn" },
   },
   ["a person submits it"] = {
     { 0, empty("stored"), "wait" },

@@ -8,6 +8,7 @@
 ---@field matches? fun(process: bridge.Process): boolean Recognises it where `program` does not.
 ---@field placeholders? string[] Lua patterns for the text of an empty input box, for themes in which that is not faint.
 ---@field frameless? string[] For a mode whose input box has no sign and no frame: Lua patterns for the footer row that shows only below that box.
+---@field signature? string Identifies it behind ssh or docker: a regular expression for the rows from just above its input box to the end of the screen, whatever is typed there.
 ---@field titles? { working?: string[], asking?: string[] } Lua patterns for the pane titles that it sets in these states.
 ---@field clue? fun(screen: bridge.Screen, box: bridge.Box?): bridge.State?, string? A state that the shared screen reader cannot see, and why. It is never `idle`, and an open dialog outranks it.
 ---@field classify? fun(screen: bridge.Screen): bridge.Classified Replaces the shared screen reader. A pure function of one screen.
@@ -75,6 +76,9 @@
 ---@field settle? fun(bytes: integer): number Seconds needed between a paste showing and the key.
 ---@field placeholder? string A Lua pattern for the marker of a collapsed paste, if that is not like `[Pasted …]`.
 ---@field pieces? fun(header: string, text: string): string[] Splits `header .. text` into the pastes that reach the model as the user's own words.
+---@field mentions? "words"|"anywhere"|"none" Where `@path` makes it read a file, so that a message needs a backslash before the `@`. The default is `words`, at the start of one, or `none` with `classify`.
+---@field takes_back? boolean If it is interrupted before it answers, it drops the message or puts it back in the input box.
+---@field blocked? string A regular expression for its notice that a hook has blocked a message. It captures the reason.
 ---@field dialog_delay? number Seconds in which a new dialog ignores keys.
 
 ---@class bridge.File

@@ -10,7 +10,8 @@ local pane = {}
 ---Gives the pane's agent a message, once and whole, and confirms that it took it. It needs no read.
 ---While a dialog, a draft or start-up is in the way it waits, for 10 minutes by default; with `hold`
 ---it stores the message instead, as the command does. `raw` drops the header. Raises `shell` or
----`dead` if the agent has exited.
+---`dead` if the agent has exited, `agent` if one of its hooks blocks the message, and `refused` for a
+---program that is [not safe to send to](messages.md#other-programs).
 ---
 ---```lua run
 ---print(bridge.pane("codex"):send("The tests pass now."))
@@ -28,7 +29,7 @@ function pane:send(text, options) end
 ---@field timeout? number
 
 ---Waits until the agent is idle, gives it a message, and returns its whole answer to that. Raises
----`agent` after an API error, `interrupted_turn`, or `incomplete` if the answer may be cut.
+---`agent` after an API error or a hook's block, `interrupted_turn`, or `incomplete` if the answer may be cut.
 ---
 ---```lua run
 ---local review = bridge.pane("codex"):ask("Review `git diff`.", { timeout = 600 })
@@ -36,7 +37,6 @@ function pane:send(text, options) end
 ---@param text string
 ---@param options? { timeout?: number }
 ---@return string answer
----@return string id
 function pane:ask(text, options) end
 
 ---The ids of the messages that are held for the pane, oldest first.

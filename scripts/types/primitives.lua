@@ -228,8 +228,8 @@ function bridge.task_id() end
 ---@return integer
 function bridge.detach(argv) end
 
----Whether the pane's program is seen to be blocked in a read. That shows only on this machine, on Linux.
----@return boolean
+---Whether the pane's program is blocked in a read. Nil on macOS, which does not show that.
+---@return boolean?
 function pane:is_reading() end
 
 ---Whether a foreground process is computing, or waiting for a processor. False on macOS and on

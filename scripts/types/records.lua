@@ -55,6 +55,7 @@
 ---@field usage? bridge.Usage
 ---@field model? string Of usage.
 ---@field status? "done"|"interrupted"|"error"|"limited" Of a `turn_end`.
+---@field blocked? boolean Of a `turn_end` with the status `error`: a hook kept the message from the model, and `text` is its reason.
 ---@field after_rest? number The turn may yet go on. It ends with the next message, or once the pane has rested for this many seconds.
 
 ---Tokens, as the agent recorded them.
@@ -89,6 +90,7 @@
 ---@class bridge.Turn
 ---@field status "working"|"done"|"interrupted"|"error"|"limited"
 ---@field text? string The whole final answer as written, or the error.
+---@field blocked? boolean
 
 ---@class bridge.Pane
 local pane = {}

@@ -21,6 +21,9 @@ type Host interface {
 	Foreground(ctx context.Context, parent int, roots []int) (map[int]Job, error)
 	// Mode returns nil if the terminal cannot be opened, or is not that of its process.
 	Mode(ctx context.Context, terminal Terminal) (*Mode, error)
+	// IsReading reports whether one of the processes is blocked in a read, as on a terminal.
+	// It is nil where the system does not show that.
+	IsReading(ctx context.Context, processes []Process) (*bool, error)
 }
 
 // An Output is what a program printed, and its exit code.

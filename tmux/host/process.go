@@ -94,6 +94,11 @@ func linuxStatus(stat string) status {
 	return s
 }
 
+// waitsInRead reports whether the text of Linux's wchan files names a place where a read blocks.
+func waitsInRead(wchan string) bool {
+	return strings.Contains(wchan, "wait_woken") || strings.Contains(wchan, "n_tty_read")
+}
+
 func number(text string) int {
 	n, _ := strconv.Atoi(strings.TrimSpace(text))
 	return n

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -79,8 +80,8 @@ func arguments(pid int) (argv, environment []string) {
 	return words[:argc], words[argc:]
 }
 
-// IsReading is false: macOS does not show what a process waits for.
-func IsReading(int) bool { return false }
+// IsReading implements Host. macOS does not show what a process waits for.
+func (Local) IsReading(context.Context, []Process) (*bool, error) { return nil, nil }
 
 // IsRunning is false: macOS reports sleeping processes as running too.
 func IsRunning(int) bool { return false }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strconv"
@@ -73,12 +74,13 @@ func (procTable) cwd(pid int) string {
 	return folder
 }
 
-// IsReading reports whether a process is seen to be blocked in a read, as on a terminal.
-func IsReading(pid int) bool {
-	return slices.ContainsFunc(threads(pid), func(thread string) bool {
-		place := readProc(pid, thread+"/wchan")
-		return place == "wait_woken" || place == "n_tty_read"
-	})
+// IsReading implements Host.
+func (Local) IsReading(_ context.Context, processes []Process) (*bool, error) {
+	return new(slices.ContainsFunc(processes, func(process Process) bool {
+		return slices.ContainsFunc(threads(process.PID), func(thread string) bool {
+			return waitsInRead(readProc(process.PID, thread+"/wchan"))
+		})
+	})), nil
 }
 
 // IsRunning reports whether the main thread of a process has, or waits for, a processor or a disk.

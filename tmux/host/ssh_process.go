@@ -155,6 +155,23 @@ func (s *SSH) Mode(ctx context.Context, terminal Terminal) (*Mode, error) {
 	return mode, nil
 }
 
+const waitScript = `printf %s "$system$mark"
+for pid; do cat "/proc/$pid/task/"*/wchan; done
+exit 0`
+
+// IsReading implements Host.
+func (s *SSH) IsReading(ctx context.Context, processes []Process) (*bool, error) {
+	pids := make([]string, len(processes))
+	for i, process := range processes {
+		pids[i] = strconv.Itoa(process.PID)
+	}
+	parts, err := s.script(ctx, waitScript, pids...)
+	if len(parts) < 2 || parts[0] != "Linux" {
+		return nil, err
+	}
+	return new(waitsInRead(parts[1])), nil
+}
+
 const launchScript = `if [ "$system" = Linux ]; then
 	cat "/proc/$1/environ" && printf %s "$mark" && cat "/proc/$1/stat" && printf %s "$mark" && grep '^btime ' /proc/stat
 else

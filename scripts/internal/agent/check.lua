@@ -6,6 +6,7 @@ local PROFILE = {
   matches = "function",
   placeholders = "strings",
   frameless = "strings",
+  signature = "string",
   titles = { working = "strings", asking = "strings" },
   clue = "function",
   classify = "function",
@@ -18,6 +19,9 @@ local PROFILE = {
     placeholder = "string",
     pieces = "function",
     dialog_delay = "number",
+    mentions = "string",
+    takes_back = "boolean",
+    blocked = "string",
   },
   records = {
     list = "function!",
@@ -26,6 +30,7 @@ local PROFILE = {
     current = "function",
     loaded = "function",
     rows = "function",
+    banner = "string",
     stores_every_ending = "boolean",
   },
   answer = "function",
@@ -100,8 +105,12 @@ local function try_submit(submit)
     return "`submit.settle` must return a number"
   elseif submit.pieces and table.concat(submit.pieces("[header] ", "text")) ~= "[header] text" then
     return "the parts from `submit.pieces` must add up to the header and the text"
+  elseif not (" words anywhere none "):find(" " .. (submit.mentions or "none") .. " ", 1, true) then
+    return '`submit.mentions` must be "words", "anywhere" or "none"'
   end
-  local _ = string.find("[text]", submit.placeholder or "") -- raises if it is no pattern
+  -- These raise if they are no patterns.
+  local _ = string.find("[text]", submit.placeholder or "")
+  bridge.re.match("", submit.blocked or "")
 end
 
 ---@param profile any
@@ -114,7 +123,10 @@ function check.profile(profile, name)
   elseif not (profile.program or profile.matches or name == "generic") then
     return "it needs `program` or `matches`"
   end
-  return mismatch(profile, PROFILE, "") or select(2, pcall(try_submit, profile.submit or {}))
+  local regular, problem = pcall(bridge.re.match, "", profile.signature or "")
+  return mismatch(profile, PROFILE, "")
+    or not regular and "`signature`: " .. tostring(problem)
+    or select(2, pcall(try_submit, profile.submit or {}))
 end
 
 ---@param state any

@@ -8,6 +8,49 @@ local COLLAPSED_PASTE = "%[[Pp]aste[^%]]*%]"
 ---@return bridge.Submit
 local function submit_of(seen) return seen.profile.submit or {} end
 
+---Puts a backslash before each @ that would make an agent read a file, by where those can stand.
+---@type table<string, fun(text: string): string>
+local ESCAPES = {
+  words = function(text)
+    local mention = [[(^|[\s\p{Z}\x{feff}。、？！])@([^\s\p{Z}])]]
+    return (
+      bridge.re.gsub(text, mention, function(before, after) return before .. "\\@" .. after end)
+    )
+  end,
+  anywhere = function(text)
+    return (
+      text:gsub("()@", function(at)
+        local is_text = text:sub(at - 1, at - 1) == "\\"
+          or not text:find("^[^%s,;!?()%[%]{}'`]", at + 1)
+        return is_text and "@" or "\\@"
+      end)
+    )
+  end,
+}
+
+---A message's two parts as they are pasted, so that the agent takes all of it as text.
+---@param seen bridge.Observation
+---@param message bridge.Message
+---@return string head
+---@return string body
+function input.literal(seen, message)
+  local mentions = submit_of(seen).mentions or not seen.profile.classify and "words"
+  local escape, head, body = message.head ~= "" and ESCAPES[mentions], message.head, message.body
+  if escape and (head .. body):find("@", 1, true) then
+    head, body = escape(head), escape(body)
+  end
+  -- The space keeps a last word such as @file or \ from meaning something.
+  return head, body .. " "
+end
+
+---Whether the agent may drop a message, or put it back in its input box, until it has begun to answer.
+---@param seen bridge.Observation
+---@return boolean
+function input.takes_back(seen)
+  local profile = seen.profile
+  return submit_of(seen).takes_back or not (profile.records or profile.classify)
+end
+
 ---@param seen bridge.Observation
 ---@param head string
 ---@param body string

@@ -12,6 +12,7 @@ local START_SECONDS = 20
 ---@field profile bridge.Profile
 ---@field problem? string What is wrong with the profile.
 ---@field process? bridge.Process The agent's own. A shell or another program has none.
+---@field is_relay? boolean The program is one like ssh, behind which there may be an agent.
 ---@field pid integer That of the agent, or else of the first foreground process, or 0.
 
 ---What the observer adds for delivery and approval.
@@ -37,6 +38,7 @@ function observer.identify(pane)
     problem = problem,
     process = process,
     pid = pid,
+    is_relay = name == "generic" and require("internal.agent.relay").runs_in(processes) or nil,
   }
 end
 
@@ -101,7 +103,7 @@ local function add_calls(seen, screen, conversation)
   end
 end
 
----An agent behind ssh or docker is known only by its screen, which may keep input away from it.
+---What the screen of an agent that is not identified shows. This only ever keeps input away.
 ---@param screen bridge.Screen
 ---@return bridge.Classified?
 local function hidden_agent(screen)
@@ -137,8 +139,13 @@ local function judge(agent, screen, said)
   ---@return bridge.Classified
   local function read(current)
     local seen = witnesses.screen(agent.name, profile, current)
-    if agent.name == "generic" and not (seen.prompt and seen.prompt.kind == "confirm") then
-      seen = hidden_agent(current) or seen
+    if agent.name == "generic" then
+      seen = not (seen.prompt and seen.prompt.kind == "confirm") and hidden_agent(current) or seen
+    elseif
+      agent.is_relay
+      and not (seen.prompt or require("internal.agent.relay").is_framed(seen.box))
+    then
+      seen = { state = "unknown", rule = "the agent's input box has gone" }
     end
     local activity, reason
     if conversation then
@@ -179,18 +186,31 @@ local function describe_failure(name, failure)
   return "agents/" .. name .. ".lua failed: " .. tostring(failure)
 end
 
+---The agent behind a relay, if the screen identifies one. Its process and records are out of reach.
+---@param relay bridge.Agent
+---@param screen bridge.Screen
+---@param expected string?
+---@return bridge.Agent?
+local function behind(relay, screen, expected)
+  local name = expected or require("internal.agent.relay").agent_on(screen)
+  return name
+    and { pane = relay.pane, name = name, profile = profiles.get(name), pid = 0, is_relay = true }
+end
+
 ---Failures to reach the pane or its machine, which are no fault of a profile.
 local NOT_THE_PROFILE = { "dead", "timeout", "unreachable", "no_server", "tmux" }
 
 ---The state of a pane. A profile that raises or returns nonsense makes it `unknown`.
 ---@param pane bridge.Pane
 ---@param screen? bridge.Screen
+---@param expected? string the agent behind a relay that was just given a text, which may hide its signature
 ---@return bridge.Observation
-function observer.observe(pane, screen)
+function observer.observe(pane, screen, expected)
   screen = screen or pane:screen()
-  local agent = observer.identify(pane)
+  local source = observer.identify(pane)
+  local agent = source.is_relay and behind(source, screen, expected) or source
   local said, problem, seen =
-    { process = agent.name .. " (pid " .. agent.pid .. ")" }, agent.problem, nil
+    { process = source.name .. " (pid " .. source.pid .. ")" }, agent.problem, nil
   if screen.dead then
     seen = { state = "dead", rule = "the pane's program has exited" }
   elseif not problem then
@@ -200,7 +220,7 @@ function observer.observe(pane, screen)
     problem = not ok and describe_failure(agent.name, result) or nil
   end
   seen = (seen or { state = "unknown", rule = problem }) --[[@as bridge.Observation]]
-  seen.agent, seen.profile, seen.source = agent.name, agent.profile, agent
+  seen.agent, seen.profile, seen.source = agent.name, agent.profile, source
   seen.witnesses, seen.problem = said, problem
   return seen
 end

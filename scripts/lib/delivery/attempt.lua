@@ -13,11 +13,12 @@ local PASTES, LEAST_PATIENCE = 3, 0.1
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
 ---@param message bridge.Message
+---@param open? bridge.OpenDelivery
 ---@return bridge.Observation
-function attempt.look(pane, screen, message)
+function attempt.look(pane, screen, message, open)
   if screen.dead then bridge.fail("dead", "pane " .. pane .. " is dead: its program has exited") end
-  local seen = observer.observe(pane, screen)
-  local name, process = seen.agent, seen.source.pid
+  local seen = observer.observe(pane, screen, open and open.agent)
+  local name, process = seen.source.name, seen.source.pid
   if name == "shell" or seen.state == "shell" then
     local text = "pane %s is at a shell, which would run the text; any agent there has exited"
     local target = bridge.text.shell(pane.label or pane.id)
@@ -36,8 +37,11 @@ end
 ---@return string?
 function attempt.obstacle(seen, message)
   if seen.problem then return seen.problem end
-  if message.agent == "generic" then
-    return seen.state ~= "unknown" and plan.OBSTACLES[seen.state] or nil
+  if seen.agent == "generic" then
+    local obstacle = seen.state ~= "unknown" and plan.OBSTACLES[seen.state] or nil
+    -- Behind a relay, the input box that identifies an agent comes back after a dialog.
+    if not seen.source.is_relay then require("lib.delivery.plain").check_mode(seen.source.pane) end
+    return obstacle
   end
   local facts = {
     state = seen.state,
@@ -52,52 +56,58 @@ end
 ---@param book bridge.Ledger
 ---@param message bridge.Message
 ---@param seen bridge.Observation
-local function paste(pane, screen, book, message, seen)
-  -- The space keeps a last word such as @file or \ from meaning something.
-  local head, body = message.head, message.body .. " "
-  local pastes = input.pastes(seen, head, body)
+---@param pasted bridge.Pasted
+local function paste(pane, screen, book, message, seen, pasted)
   book.open = {
     id = message.id,
     time = bridge.now(),
     process = message.process,
-    head = head,
+    agent = seen.agent,
+    head = pasted.head,
     working = seen.state == "working" or nil,
-    bytes = #head + #body,
-    trace = composer.trace(head .. body),
+    bytes = #pasted.text,
+    trace = pasted.trace,
   }
-  local step = { pastes = pastes, after = screen, same_program = true, set = ledger.option(book) }
+  local set = message.chain and require("lib.delivery.loops").option(message.process, message.chain)
+    or {}
+  set[ledger.OPTION] = ledger.option(book)[ledger.OPTION]
+  local pastes = input.pastes(seen, pasted.head, pasted.text:sub(#pasted.head + 1))
   message.pasted = true
-  local ok, err = pcall(pane.input, pane, step)
+  local ok, err =
+    pcall(pane.input, pane, { pastes = pastes, after = screen, same_program = true, set = set })
   if ok then return end
   message.pasted = bridge.is(err, "timeout", "unreachable") or nil
   error(err, 0)
 end
 
+local EXITED =
+  { step = "failed", kind = "lost", reason = "the agent exited with the text in its input box" }
+
 ---Sees the open message through, whoever pasted it.
 ---@param pane bridge.Pane
 ---@param book bridge.Ledger
 ---@param message bridge.Message
----@param just_pasted boolean
----@return string? outcome
----@return string? obstacle
-local function finish(pane, book, message, just_pasted)
-  local open = assert(book.open)
-  local outcome, obstacle = "lost", nil ---@type string?, string?
+---@param pasted bridge.Pasted what is known of the open message
+---@return bridge.Action
+local function finish(pane, book, message, pasted)
+  local open, action = assert(book.open), EXITED
   if open.process == message.process then
-    local function look(screen) return attempt.look(pane, screen, message) end
-    local ok
-    ok, outcome, obstacle = pcall(submit, pane, book, look, just_pasted)
+    local function look(screen) return attempt.look(pane, screen, message, open) end
+    local ok, result = pcall(submit, pane, book, pasted, look)
     -- A command such as /exit ends the agent that takes it.
     local ended_it = open.head == ""
       and open.id == message.id
-      and bridge.is(outcome, "dead", "shell")
-    if not ok then return ended_it and open.pressed or error(outcome, 0) end
+      and bridge.is(result, "dead", "shell")
+    if not ok and ended_it and open.pressed then
+      return { step = "done", outcome = open.pressed }
+    end
+    action = ok and result or error(result, 0)
   end
-  if not outcome then return nil, obstacle end
-  ledger.close(book, open.id, outcome, message)
+  if action.step == "hold" then return action end
+  ledger.close(book, open.id, action.outcome or action.step, message)
   -- The outcome stands, even if the pane has just closed.
   pcall(pane.set, pane, ledger.option(book))
-  return outcome
+  return action
 end
 
 ---@param pane bridge.Pane
@@ -105,45 +115,58 @@ end
 ---@param book bridge.Ledger
 ---@param message bridge.Message
 ---@param seen bridge.Observation
----@return string? outcome
----@return string? obstacle
+---@return bridge.Action
 local function paste_and_finish(pane, screen, book, message, seen)
+  local pasted = composer.describe(input.literal(seen, message))
+  pasted.fresh = true
   return bridge.ensure(function()
-    paste(pane, screen, book, message, seen)
-    return finish(pane, book, message, true)
+    paste(pane, screen, book, message, seen, pasted)
+    return finish(pane, book, message, pasted)
   end, function(err)
     if err == nil then return end
     -- A cancelled sender does not leave its text in the composer.
     pcall(function()
-      book = ledger.read(pane:screen({ options = attempt.OPTIONS }))
-      if book.open and book.open.id == message.id then finish(pane, book, message, false) end
+      book, pasted.fresh = ledger.read(pane:screen({ options = attempt.OPTIONS })), nil
+      if book.open and book.open.id == message.id then finish(pane, book, message, pasted) end
     end)
   end)
 end
 
+---How a message ended that another sender has seen through.
+---@param outcome string
+---@return bridge.Action
+local function ended_as(outcome)
+  if outcome ~= "failed" then
+    return { step = "done", outcome = outcome, follow = outcome ~= "sent" }
+  end
+  return { step = "failed", kind = "lost", reason = "nothing shows that the agent took it" }
+end
+
 ---@param pane bridge.Pane
 ---@param message bridge.Message
----@param taken? fun(): boolean whether the agent has it from an earlier life of the sender
----@return string? outcome
----@return string? obstacle
-local function locked(pane, message, taken)
+---@param ended? fun(): string?
+---@return bridge.Action
+local function locked(pane, message, ended)
   local screen = pane:screen({ options = attempt.OPTIONS })
   local book = ledger.read(screen)
-  local earlier = ledger.outcome(book, message.id)
-  if earlier then return earlier end
-  if book.open then
-    local mine = book.open.id == message.id
-    local outcome, obstacle = finish(pane, book, message, false)
-    if mine or not outcome then return outcome, obstacle end
-    return locked(pane, message, taken)
+  local earlier, open = ledger.outcome(book, message.id), book.open
+  if earlier then return ended_as(earlier) end
+  local seen = attempt.look(pane, screen, message, open)
+  if open then
+    local mine = open.id == message.id
+    local pasted = { head = open.head, trace = open.trace }
+    if mine then pasted = composer.describe(input.literal(seen, message)) end
+    local action = finish(pane, book, message, pasted)
+    return (mine or action.step == "hold") and action or locked(pane, message, ended)
   end
 
-  local seen = attempt.look(pane, screen, message)
   local obstacle = attempt.obstacle(seen, message)
-  if obstacle then return nil, obstacle end
-  if taken and taken() then return "delivered" end
-  local give = message.agent == "generic" and require("lib.delivery.plain") or paste_and_finish
-  return give(pane, screen, book, message, seen)
+  if obstacle then return { step = "hold", reason = obstacle } end
+  local outcome = ended and ended()
+    or seen.agent == "generic"
+      and require("lib.delivery.plain").give(pane, screen, book, message, seen)
+  return outcome and { step = "done", outcome = outcome }
+    or paste_and_finish(pane, screen, book, message, seen)
 end
 
 ---Returns an outcome, or nil and what is in the way. Then the message may be in the composer, and
@@ -151,32 +174,31 @@ end
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 ---@param patience number? seconds to wait for other senders
----@param taken? fun(): boolean
+---@param ended? fun(): string? the outcome, if the message needs no delivery after all
 ---@return string? outcome
 ---@return string? obstacle
-function attempt.make(pane, message, patience, taken)
+function attempt.make(pane, message, patience, ended)
   for _ = 1, PASTES do
     local entered = false
-    local ok, outcome, obstacle = pcall(pane.lock, pane, function()
+    local ok, action = pcall(pane.lock, pane, function()
       entered = true
-      return locked(pane, message, taken)
+      return locked(pane, message, ended)
     end, { timeout = patience and math.max(patience, LEAST_PATIENCE) })
     if not ok then
-      local waited = not entered and tostring(outcome):find("^timed out") ~= nil
-      if waited or bridge.is(outcome, "busy") then return nil, "another sender has the pane" end
-      error(outcome, 0)
-    elseif outcome == "lost" then
-      local text =
-        "message %s left the composer of pane %s, but nothing shows that the agent took it"
-      bridge.fail(
-        "lost",
-        text:format(message.id, pane),
-        { hint = "read the pane before you send it again" }
-      )
-    elseif outcome ~= "again" then
-      return outcome, obstacle
+      local waited = not entered and tostring(action):find("^timed out") ~= nil
+      if waited or bridge.is(action, "busy") then return nil, "another sender has the pane" end
+      error(action, 0)
+    elseif action.step == "done" or action.step == "hold" then
+      -- The agent has it, whether or not it can be followed.
+      if action.follow then pcall(require("lib.held").store, pane, message, action.outcome) end
+      return action.outcome, action.reason
     end
     message.pasted = nil
+    if action.step == "failed" then
+      local text = ("message %s to pane %s failed: %s"):format(message.id, pane, action.reason)
+      local hint = action.kind == "lost" and "read the pane before you send it again" or nil
+      bridge.fail(action.kind, text, { hint = hint })
+    end
   end
   local text = "the agent in pane %s dropped the paste %d times; it was not submitted"
   return bridge.fail("lost", text:format(pane, PASTES))

@@ -1,74 +1,146 @@
--- Tells whether a composer holds one message and nothing else. Agents wrap, indent, scroll and
--- collapse a paste, so this compares its ink: the printable ASCII, without spaces.
+-- Tells whether an input box holds our messages and nothing else. Agents wrap, indent, scroll,
+-- normalise and collapse a paste, so this compares its ASCII characters and counts the others.
+local ascii_of = require("internal.ascii") --[[@as fun(text: string): string, integer]]
+
 local composer = {}
 
-local ENDS = 400
+local SHORT_TAIL, LONG_TAIL = 16, 64 -- characters; fewer than the short tail could agree by chance
+local COLLAPSED = "\1"
+
+---Enough to know a text again in an input box. It goes into a pane option, so it holds no text.
+---@class bridge.Trace
+---@field size integer How many ASCII characters it has.
+---@field others integer
+---@field lines integer
+---@field hashes string[] Of the short tail, the long tail and the whole.
+
+---What is known of a pasted message. Any sender has the first two.
+---@class bridge.Pasted
+---@field head string
+---@field trace bridge.Trace
+---@field text? string
+---@field ascii? string
+---@field fresh? boolean The box has been watched since it was empty.
 
 ---@param text string
 ---@return string
-local function ink(text) return (text:gsub("[^!-~]+", "")) end
+local function hash(text) return bridge.text.hash(text):sub(-12) end
+
+---@param head string what is pasted apart from the rest, and so is never collapsed
+---@param body string
+---@return bridge.Pasted
+function composer.describe(head, body)
+  local text = head .. body
+  local ascii, others = ascii_of(text)
+  local trace = {
+    size = #ascii,
+    others = others,
+    lines = select(2, text:gsub("\n", "")) + 1,
+    hashes = { hash(ascii:sub(-SHORT_TAIL)), hash(ascii:sub(-LONG_TAIL)), hash(ascii) },
+  }
+  return { head = head, trace = trace, text = text, ascii = ascii }
+end
 
 ---@param text string
----@return integer
-local function count_wide(text) return #text:gsub("[^\192-\255]+", "") end
+---@param length integer
+---@return string
+local function tail(text, length) return text:sub(#text - math.min(length, #text) + 1) end
 
----Enough of a text to know it again in a composer.
----@class bridge.Trace
----@field first string
----@field last string
----@field size integer
----@field wide integer How many of its characters are not ASCII.
-
----@param text string
----@return bridge.Trace
-function composer.trace(text)
-  local all = ink(text)
-  return { first = all:sub(1, ENDS), last = all:sub(-ENDS), size = #all, wide = count_wide(text) }
-end
-
+---Whether the message ends with these ASCII characters.
+---@param pasted bridge.Pasted
 ---@param part string
----@param trace bridge.Trace
 ---@return boolean
-local function starts(part, trace)
-  return #part <= trace.size and part:sub(1, ENDS) == trace.first:sub(1, #part)
+local function ends_with(pasted, part)
+  if pasted.ascii then return tail(pasted.ascii, #part) == part end
+  local short, long, whole = unpack(pasted.trace.hashes or {})
+  if #part >= pasted.trace.size then return hash(part) == whole end
+  if #part >= LONG_TAIL then return hash(tail(part, LONG_TAIL)) == long end
+  return hash(tail(part, SHORT_TAIL)) == short
 end
 
----@param part string
----@param trace bridge.Trace
+---Whether a box that shows too little ASCII to go by ends with the message's very bytes.
+---@param pasted bridge.Pasted
+---@param shown string without spaces
 ---@return boolean
-local function ends(part, trace)
-  return #part <= trace.size and (part == "" or part:sub(-ENDS) == trace.last:sub(-#part))
+local function ends_exactly(pasted, shown)
+  local own = tail(pasted.text or "", 100 * LONG_TAIL):gsub("%s+", "")
+  return tail(own, LONG_TAIL) == tail(shown, LONG_TAIL)
 end
 
----@param shown string?
----@param trace bridge.Trace
----@param placeholder string? the pattern of a collapsed paste
----@param head string what was pasted apart from the rest, and so is not collapsed
----@return boolean
-function composer.holds(shown, trace, placeholder, head)
-  if not shown or not shown:find("%S") then return false end
-  local marked, collapsed = shown:gsub("%s+", ""), 0
-  if placeholder then
-    marked, collapsed = marked:gsub(placeholder:gsub(" ", ""), "\1") -- A wrap may fall anywhere in it.
+---What is left of a box's ASCII once the message is taken off its end. Nil if it is not there.
+---@param rest string
+---@param pasted bridge.Pasted
+---@param shown string the box's text without spaces
+---@param scrolled boolean
+---@return string?
+local function without(rest, pasted, shown, scrolled)
+  local part, head = tail(rest, pasted.trace.size), ascii_of(pasted.head)
+  if (scrolled or #part == pasted.trace.size) and ends_with(pasted, part) then
+    local enough = #part >= SHORT_TAIL or pasted.fresh or ends_exactly(pasted, shown)
+    return enough and rest:sub(1, #rest - #part) or nil
   end
-  local seen, scrolled = ink(shown), shown:find("\n", 1, true) ~= nil
-  if count_wide(marked) > trace.wide then return false end
-  if ends(seen, trace) and (scrolled or #seen == trace.size) then return true end
-  -- The text is one paste, so a second collapsed one is someone else's.
-  if collapsed ~= 1 then return false end
-  local before, after = marked:match("^(.*)\1(.*)$")
-  before, after = ink(before), ink(after)
-  return ends(after, trace) and starts(before, trace) and #before >= #ink(head)
+  local before, after = rest:match("^(.*)" .. COLLAPSED .. "(.*)$")
+  local at = before and before:find(head, 1, true)
+  if not at or head == "" and not pasted.fresh then return nil end
+  local start = before:sub(at)
+  local starts = start == head or pasted.ascii and pasted.ascii:sub(1, #start) == start
+  return starts and (after == "" or ends_with(pasted, after)) and before:sub(1, at - 1) or nil
 end
 
----Whether any of the message is there, perhaps with other text.
----@param shown string
----@param trace bridge.Trace
+---Those of some messages that the box holds, in order. There are none if it holds anything else.
+---@param text string? the box's
+---@param messages bridge.Pasted[]
+---@param placeholder string the pattern of a collapsed paste
+---@return bridge.Pasted[]
+function composer.held_in(text, messages, placeholder)
+  if not text or not text:find("%S") then return {} end
+  local shown, scrolled = text:gsub("%s+", ""), text:find("\n", 1, true) ~= nil
+  -- A wrap may fall anywhere in a placeholder, and a message may quote one.
+  for _, reading in ipairs({ shown, (shown:gsub(placeholder:gsub(" ", ""), COLLAPSED)) }) do
+    local found, rest, others = {}, ascii_of(reading)
+    for i = #messages, 1, -1 do
+      local left = (rest ~= "" or not found[1]) and without(rest, messages[i], shown, scrolled)
+      if left then
+        rest, others = left, others - (messages[i].trace.others or 0)
+        table.insert(found, 1, messages[i])
+      end
+    end
+    if found[1] and rest == "" and others <= 0 then return found end
+  end
+  return {}
+end
+
+---Whether a box shows the message from its start with characters missing, and none added.
+---@param text string
+---@param pasted bridge.Pasted
 ---@return boolean
-function composer.mixes(shown, trace)
-  local seen = ink(shown)
-  local first, last = trace.first:sub(1, 24), trace.last:sub(-40)
-  return trace.size > 0 and (seen:find(first, 1, true) or seen:find(last, 1, true)) ~= nil
+local function is_part(text, pasted)
+  local shown, others = ascii_of(text)
+  local start, at = (pasted.ascii or ""):sub(1, math.max(#ascii_of(pasted.head), SHORT_TAIL)), 0
+  if start == "" or shown:sub(1, #start) ~= start or others > pasted.trace.others then
+    return false
+  end
+  for character in shown:gmatch(".") do
+    at = pasted.ascii:find(character, at + 1, true) or -1
+    if at < 0 then return false end
+  end
+  return true
+end
+
+---What a box holds, as it bears on one message. "mixed" is the message along with other text.
+---@param text string?
+---@param pasted bridge.Pasted
+---@param placeholder string
+---@return "empty"|"ours"|"part"|"mixed"|"other"|nil
+function composer.content(text, pasted, placeholder)
+  if not text or text == "" then return text and "empty" end
+  if composer.held_in(text, { pasted }, placeholder)[1] then return "ours" end
+  if is_part(text, pasted) then return "part" end
+  local shown = ascii_of(text)
+  for _, piece in ipairs({ (ascii_of(pasted.head)), tail(pasted.ascii or "", 40) }) do
+    if piece ~= "" and shown:find(piece, 1, true) then return "mixed" end
+  end
+  return "other"
 end
 
 return composer

@@ -10,11 +10,14 @@ ledger.OPTION = "@bridge-delivery"
 ---@field id string
 ---@field time number
 ---@field process integer
+---@field agent string
 ---@field head string
 ---@field bytes integer
 ---@field trace bridge.Trace
 ---@field working? boolean The agent was, at the paste. A tall text can hide the signs of that.
 ---@field pressed? "delivered"|"queued" The outcome, if the agent takes the key that was pressed.
+---@field pressed_at? number
+---@field presses? integer
 
 ---@class bridge.Ledger
 ---@field open? bridge.OpenDelivery

@@ -15,6 +15,8 @@ local message = {}
 ---@field from_label? string
 ---@field from_server_pid? integer
 ---@field when_idle? boolean It waits for a turn of its own.
+---@field chain? integer How many messages between agents have led to it, itself included.
+---@field endless? boolean That chain is too long.
 ---@field pasted? boolean It may be in the composer, or beyond.
 ---@field queue? string Who stores it, once it is held.
 
@@ -39,6 +41,10 @@ function message.new(pane, text, options)
   local receiver = require("internal.agent.observer").identify(pane)
   new.agent, new.process = receiver.name, receiver.pid
   new.when_idle = options.ask
+  -- Only the commands set this, so a workflow's messages do not count.
+  if bridge.context("counts_round_trips") then
+    new.chain, new.endless = require("lib.delivery.loops").extend(sender or nil, pane)
+  end
   if not options.raw then
     local from, reachable = header(pane, sender or nil)
     local reply = options.ask and "; just answer, the sender reads it"

@@ -5,11 +5,13 @@ local plan = {}
 local SHOW_SECONDS = 3 -- for a paste to show, or a key to be taken, before the lock is given up
 local DRAW_SECONDS = 2 -- for an agent that has read a paste to draw it
 local TRACE_SECONDS = 1 -- for a submitted message to show in the transcript
+local STORE_SECONDS = 2.5 -- for one that shows to pass the agent's hooks and be stored
 local DROPPED_SECONDS = 8 -- before a submitted message that is nowhere is pasted again
 local LOST_SECONDS = 20 -- for any sign of a message that has left the input box
 local RETRY_SECONDS = 0.6 -- between the first two presses of the key; it doubles
 local CALM_SECONDS = 0.1 -- for which the agent must have had nothing to do before another press
 local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
+local MOST_PRESSES = 5
 local BYTES_PER_SECOND = 20000
 
 ---What is in the way of a message in each state.
@@ -36,6 +38,8 @@ plan.OBSTACLES = OBSTACLES
 ---@field was_working? boolean The agent was at the paste. A tall text can hide the signs of that.
 ---@field never_showed? boolean The input box has been watched, and empty, ever since the paste.
 ---@field saw_work? boolean The screen has shown work since the key.
+---@field left? boolean The input box has been empty since the key.
+---@field blocked_at? number
 ---@field ours? boolean The input box held the message at the last look.
 ---@field since? number When `ours` last changed.
 
@@ -44,21 +48,36 @@ plan.OBSTACLES = OBSTACLES
 ---@field state bridge.State
 ---@field dialog? boolean
 ---@field shows_work? boolean The screen itself does.
----@field box? "empty"|"ours"|"mixed"|"other" What the input box holds; "mixed" is ours with more.
+---@field box? "empty"|"ours"|"part"|"mixed"|"other" What the input box holds; "mixed" is ours with more.
 ---@field keys? string[] What submits the input box, if anything does so safely now.
 ---@field key_delay? number
 ---@field unread? boolean The agent has input that it has not read.
 ---@field running? boolean Its process is computing.
 ---@field trace? bridge.Arrival
+---@field has_records? boolean The message can be looked for in them.
+---@field takes_back? boolean The agent may give a message back until it has begun to answer.
+---@field blocked? string Why a hook has blocked the message.
 
 ---@class bridge.Action
----@field step "paste"|"press"|"wait"|"hold"|"done"|"again"|"lost" `again` is a new paste; `lost` is that nobody can tell.
----@field reason? string Why it is held.
+---@field step "paste"|"press"|"wait"|"hold"|"done"|"again"|"failed" `again` is a new paste.
+---@field reason? string Why it is held, or has failed.
+---@field kind? string The kind of error, when it has failed.
+---@field withdraw? boolean It has failed, and its text is to be taken out of the input box.
 ---@field outcome? string When it is done.
+---@field follow? boolean It is done, but may yet be dropped or given back.
 
 ---@param reason string
 ---@return bridge.Action
 local function hold(reason) return { step = "hold", reason = reason } end
+
+---@param kind string
+---@param reason string
+---@param facts bridge.Facts
+---@return bridge.Action
+local function failed(kind, reason, facts)
+  local in_box = (facts.box == "ours" or facts.box == "part") and facts.state == "draft"
+  return { step = "failed", kind = kind, reason = reason, withdraw = in_box or nil }
+end
 
 ---@param facts bridge.Facts
 ---@return bridge.Action
@@ -86,6 +105,11 @@ end
 ---@param now number
 ---@return bridge.Action?
 local function while_in_box(progress, facts, now)
+  local stored = facts.trace == "stored" or facts.trace == "answered"
+  if stored or progress.left and progress.outcome == "delivered" then
+    if facts.state ~= "draft" or now - progress.since <= STEADY_SECONDS then return end
+    return failed("interrupted_turn", "the agent gave the message back unanswered", facts)
+  end
   if not facts.keys then return without_keys(facts) end
   local presses = progress.presses or 0
   local due = progress.since + (facts.key_delay or 0)
@@ -97,6 +121,10 @@ local function while_in_box(progress, facts, now)
     due = math.max(due, retry_at, (progress.behind_at or 0) + CALM_SECONDS)
   end
   if now < due then return end
+  if presses >= MOST_PRESSES then
+    if facts.state ~= "draft" then return hold(OBSTACLES.working) end
+    return failed("refused", "the agent ignores its submit key, which may have been rebound", facts)
+  end
   local queued = facts.state == "working" or progress.was_working
   progress.phase, progress.outcome = "pressed", queued and "queued" or "delivered"
   progress.pressed_at, progress.presses = now, presses + 1
@@ -111,11 +139,17 @@ end
 local function has_arrived(progress, facts, absent)
   local trace, steady = facts.trace, absent > STEADY_SECONDS
   local emptied = progress.phase == "pressed" and (facts.box == "empty" or steady)
-  if trace == "shown" then -- In an input box that was not recognised, it would show too.
+  if trace == "shown" then
+    -- A hook may yet block it. Records that stay silent may be in a form that is not known.
+    local awaited = facts.has_records and progress.outcome ~= "queued" and not facts.dialog
+    local patience = facts.state == "working" and STORE_SECONDS or TRACE_SECONDS
+    if awaited and absent <= patience then return false end
+    -- In an input box that was not recognised, it would show too.
     return facts.box == "empty" and steady or emptied and (facts.box ~= nil or facts.dialog)
-  elseif trace == "stored" then
+  elseif trace == "stored" or trace == "answered" then
     -- An agent may store a first message and only then replace its screen, and any paste in it.
-    return facts.dialog or emptied and progress.saw_work or absent > TRACE_SECONDS
+    local drawn = progress.saw_work or trace == "answered"
+    return facts.dialog or emptied and drawn or absent > TRACE_SECONDS
   end
   if not emptied then return false end
   if trace == "untraceable" then return true end
@@ -125,21 +159,35 @@ end
 
 ---@param progress bridge.Progress
 ---@param facts bridge.Facts
+---@return bridge.Action
+local function done(progress, facts)
+  local outcome, trace = progress.outcome or "delivered", facts.trace
+  local unstored = facts.has_records and trace ~= "stored"
+  local follow = trace ~= "answered" and (outcome == "queued" or facts.takes_back or unstored)
+  return { step = "done", outcome = outcome, follow = follow or nil }
+end
+
+---@param progress bridge.Progress
+---@param facts bridge.Facts
 ---@param now number
 ---@return bridge.Action?
 local function while_absent(progress, facts, now)
   local absent, age = now - progress.since, now - progress.pasted_at
+  local drawn = age >= DRAW_SECONDS + progress.bytes / BYTES_PER_SECOND
   if facts.box == "mixed" then
     local reason = "someone typed into the composer along with the message"
     return absent > STEADY_SECONDS and hold(reason) or nil
+  elseif facts.box == "part" then
+    local final = drawn and facts.state == "draft" and not (facts.unread or facts.running)
+    return final and failed("refused", "the agent's input box left out part of the text", facts)
+      or nil
   elseif has_arrived(progress, facts, absent) then
-    return { step = "done", outcome = progress.outcome or "delivered" }
+    return done(progress, facts)
   elseif absent <= STEADY_SECONDS or facts.trace == "stored" then
     return nil
   elseif facts.dialog then
     return hold(OBSTACLES.asking)
   end
-  local drawn = age >= DRAW_SECONDS + progress.bytes / BYTES_PER_SECOND
   if facts.box ~= "empty" or facts.unread or not drawn then return nil end
   -- An idle agent has no queue, so what it has not stored, it does not have.
   local idle = facts.state == "idle"
@@ -148,7 +196,8 @@ local function while_absent(progress, facts, now)
   if swallowed or idle and facts.trace == "nowhere" and age > DROPPED_SECONDS then
     return { step = "again" }
   end
-  return idle and age > LOST_SECONDS and { step = "lost" } or nil
+  local reason = "it left the input box, but nothing shows that the agent took it"
+  return idle and age > LOST_SECONDS and failed("lost", reason, facts) or nil
 end
 
 ---The next action, and the progress once that is taken.
@@ -167,9 +216,17 @@ function plan.next(before, facts, now)
   progress.ours, progress.since = ours, ours == before.ours and before.since or now
   progress.never_showed = before.never_showed and (facts.box or "empty") == "empty"
   progress.saw_work = before.saw_work or before.phase == "pressed" and facts.shows_work
+  progress.left = before.left or before.phase == "pressed" and facts.box == "empty"
+  progress.blocked_at = facts.blocked and (before.blocked_at or now)
 
   local action
-  if ours then
+  if facts.blocked then -- The agent may yet put the text back.
+    local reason = "a hook of the agent blocked it: " .. facts.blocked
+    return now > progress.blocked_at + STEADY_SECONDS and failed("agent", reason, facts) or {
+      step = "wait",
+    },
+      progress
+  elseif ours then
     action = while_in_box(progress, facts, now)
   elseif facts.box ~= "ours" then
     action = while_absent(progress, facts, now)

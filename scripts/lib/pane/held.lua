@@ -4,8 +4,10 @@ local held = require("lib.held")
 ---@return string[]
 local function held_ids(pane)
   local ids = {}
-  for i, path in ipairs(held.waiting(pane)) do
-    ids[i] = path:match("(%w+)%.json$")
+  for _, paths in ipairs({ held.waiting(pane), held.waiting(pane, "paused") }) do
+    for _, path in ipairs(paths) do
+      ids[#ids + 1] = path:match("(%w+)%.json$")
+    end
   end
   return ids
 end

@@ -1,10 +1,29 @@
 local guard, header = require("lib.guard"), require("lib.header")
 
+---The pane option that counts a message among the round trips. Raises if there are too many.
+---@param sender bridge.Pane
+---@param pane bridge.Pane
+---@return table<string, string|false>
+local function count_round_trip(sender, pane)
+  local loops = require("lib.delivery.loops")
+  local length, endless = loops.extend(sender, pane)
+  if endless then
+    bridge.fail(
+      "refused",
+      loops.REASON,
+      { hint = "nothing was typed; tell the user how far you have come" }
+    )
+  end
+  return loops.option(require("internal.agent.observer").identify(pane).pid, length)
+end
+
 ---@param pane bridge.Pane
 ---@param text string
 local function message(pane, text)
   local sender = bridge.self()
   text = header(pane, sender) .. "] " .. bridge.text.clean(text)
+  local set = sender and bridge.context("counts_round_trips") and count_round_trip(sender, pane)
+    or nil
   guard.pass(pane, function(screen)
     local prompt = select(2, pane:state(screen)).prompt
     if prompt then
@@ -17,7 +36,7 @@ local function message(pane, text)
         }
       )
     end
-    pane:input({ text = text, quoted = guard.needs_quoting(pane, text), after = screen })
+    pane:input({ text = text, quoted = guard.needs_quoting(pane, text), after = screen, set = set })
   end)
   require("lib.log").record({
     event = "message",

@@ -30,6 +30,21 @@ local function hold(pane, message, obstacle)
   return bridge.fail("system", why:format(obstacle, err))
 end
 
+---Stores a message until a person releases it, and tells them.
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@return string outcome
+---@return string reason
+local function pause(pane, message)
+  local reason = ("%s; a person can release it with: tmux-bridge held --release %s"):format(
+    require("lib.delivery.loops").REASON,
+    message.id
+  )
+  held.store(pane, message, "paused")
+  held.notify(pane.server, message, nil, "a message to " .. pane .. " is held, as " .. reason)
+  return "held", reason
+end
+
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 ---@param options bridge.SendOptions
@@ -37,6 +52,7 @@ end
 ---@return string? obstacle
 local function deliver(pane, message, options)
   local timeout, outcome, obstacle = options.timeout or WAIT_SECONDS, nil, nil
+  if message.endless then return pause(pane, message) end
   if not held.waiting(pane)[1] then
     outcome, obstacle = attempt.make(pane, message, options.hold and LOCK_SECONDS or timeout)
   end
@@ -58,6 +74,7 @@ local function send(pane, text, options)
   local ok, outcome, obstacle = pcall(deliver, pane, message, options)
   if not ok then messages.fail(pane, message, outcome) end
   messages.log(pane, message, outcome, obstacle)
+  if bridge.context("step") then require("internal.runs.agents").remember(pane) end
   return outcome, message.id, obstacle
 end
 

@@ -35,7 +35,8 @@ local function broadcast(server, selector, text, options)
   ---@param result bridge.Delivery
   local function deliver(pane, result)
     if options.ask then
-      result.answer, result.id = pane:ask(text, { timeout = options.timeout })
+      result.answer, result.id =
+        require("lib.delivery.ask")(pane, text, { timeout = options.timeout })
       result.outcome = "answered"
     else
       local same = { raw = options.raw, hold = options.hold, timeout = options.timeout }

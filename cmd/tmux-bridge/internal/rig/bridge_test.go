@@ -5,6 +5,7 @@ package rig
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -37,6 +38,19 @@ func (r *Rig) ask(pane, text string) string {
 func (r *Rig) await(pane, state string) {
 	r.t.Helper()
 	r.Run("wait", pane, "--state", state, "--timeout", patience)
+}
+
+func (r *Rig) stateOf(pane string) string {
+	r.t.Helper()
+	return r.Run("eval", `(bridge.pane(...):state())`, pane)
+}
+
+// settled waits until no message is held or followed.
+func (r *Rig) settled() {
+	r.t.Helper()
+	r.Wait("every message to be settled", func() bool {
+		return len(must(filepath.Glob(r.Home+"/.local/state/tmux-bridge/held/[0-9]*"))) == 0
+	})
 }
 
 // yes approves the dialog in a pane, whatever it asks.

@@ -42,11 +42,17 @@ func TestMessagesArriveOnceAndWhole(t *testing.T) {
 	texts := []string{
 		"a line", numbered(4), numbered(53), numbered(700), "!touch ran", "/quit", "see @notes.md", `ends in \`,
 		"naïve 字字 🙂 'quotes' \"too\" $(x) #{y} ; %s", strings.Repeat("one long line ", 200) + "end",
+		"cafe\u0301", "\ta\tb", "func f() {\n        indented", "x\n\n\n\ny\n\n", "👨‍👩‍👧 🇩🇪 ❤️ zero\u200bwidth", "שלום abc مرحبا",
+		"| a | b |\n|---|---|\n| 1 | 2 |", "a\n──────────\nb\n========", "> quote\n> more", "1. Yes\n2. No\n❯ 1. Yes", "│ box │\n┃ x",
+		"⠋ spin ✻ Foo… (esc to interrupt, 3s)", "[Pasted text #1 +5 lines]", "/tmp/x.png", strings.Repeat("字字字字\n", 60), "---\n***\n___",
+	}
+	for length := 72; length <= 79; length++ { // With the header, these end around the edge of the input box.
+		texts = append(texts, strings.Repeat("x", length))
 	}
 	eachAgent(t, func(t *testing.T, r *Rig, _, pane string) {
 		r.write(r.Project+"/notes.md", "")
 		var messages []sent
-		for i := range count(100) {
+		for i := range max(count(100), len(texts)) {
 			m := r.send(pane, texts[i%len(texts)])
 			if messages = append(messages, m); m.Outcome != "delivered" && m.Outcome != "queued" {
 				t.Errorf("message %d is %s: %s\n%s", i, m.Outcome, m.Reason, r.Screen(pane))

@@ -40,7 +40,7 @@ func (r *Rig) script(answers ...string) {
 	r.write(r.state+"/requests.jsonl.answers", strings.Join(answers, "\n"))
 }
 
-// keepWorking stops mock:drip from finishing, until the function that it returns is called.
+// keepWorking stops mock:drip from finishing and the model from calling a tool, until the function that it returns is called.
 func (r *Rig) keepWorking() (finish func()) {
 	hold := r.write(r.state+"/requests.jsonl.hold", "")
 	return func() { r.check(os.Remove(hold)) }
@@ -62,6 +62,12 @@ func (r *Rig) waitHeard(text string) {
 	r.Wait(fmt.Sprintf("the model to be told %q", text), func() bool { return r.timesHeard(text) > 0 })
 }
 
+// asAgentsKeepIt undoes the changes that docs/messages.md lists, and drops blanks at the end.
+func asAgentsKeepIt(text string) string {
+	changes := strings.NewReplacer(`\@`, "@", "\t", "    ", "e\u0301", "é", "\u200b", "")
+	return strings.TrimRight(changes.Replace(text), " \n")
+}
+
 // arrived waits until the model has had each message, and checks that it had each
 // once, whole and in order.
 func (r *Rig) arrived(messages ...sent) {
@@ -75,7 +81,7 @@ func (r *Rig) arrived(messages ...sent) {
 	for _, m := range messages {
 		at := strings.Index(heard, "id:"+m.ID)
 		_, text, _ := strings.Cut(heard[at:], "] ")
-		if n := strings.Count(heard, "id:"+m.ID); n != 1 || at < place || !strings.HasPrefix(text, m.text) {
+		if n := strings.Count(heard, "id:"+m.ID); n != 1 || at < place || !strings.HasPrefix(asAgentsKeepIt(text), asAgentsKeepIt(m.text)) {
 			r.t.Errorf("message %s arrived %d times, at %d after %d\nsent %.300q\ngot  %.300q", m.ID, n, at, place, m.text, text)
 		}
 		place = at

@@ -154,12 +154,14 @@ func TestReadmeWorkflow(t *testing.T) {
 	}
 	// The panes have no Go, so a script of that name shows that the command ran.
 	r.check(os.Chmod(r.write(r.state+"/bin/go", "#!/bin/sh\ntouch tested\n"), 0o700))
+	r.write(r.Project+"/main.go", "package main\n")
+	r.must(r.command("git", "add", "--intent-to-add", "main.go"))
 	r.Run("name", r.Start("codex"), "codex")
 	claude := r.Start("claude", "--permission-mode", "plan")
 	r.Run("name", claude, "claude")
 	r.acceptPlan(claude)
 
-	r.script("mock:run go test ./...", "Implemented.", "mock:run git diff --output=reviewed", "Name it better.", "Renamed.")
+	r.script("mock:run go test ./...", "Implemented.", "mock:run git diff --stat", "Name it better.", "Renamed.")
 	printed := r.must(r.command("timeout", patience, r.Bridge, "run", r.write(r.Home+"/review.lua", block[1]), "a --verbose flag"))
 	if !strings.HasSuffix(printed, "Renamed.") {
 		t.Errorf("the workflow printed %q", printed)
@@ -169,10 +171,11 @@ func TestReadmeWorkflow(t *testing.T) {
 			t.Errorf("%q arrived %d times", text, n)
 		}
 	}
-	if !r.made("tested") || !r.made("reviewed") {
-		t.Errorf("go test ran: %v; git diff ran: %v", r.made("tested"), r.made("reviewed"))
+	if !r.made("tested") {
+		t.Error("go test did not run")
 	}
-	r.expect(r.loggedApprovals(2), "go test ./...", "git diff --output=reviewed")
+	r.expect(r.heard(), "1 file changed")
+	r.expect(r.loggedApprovals(2), "go test ./...", "git diff --stat")
 }
 
 func TestExampleTeamAndReview(t *testing.T) {

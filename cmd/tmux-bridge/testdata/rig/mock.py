@@ -4,7 +4,7 @@
 Speaks the streaming forms of OpenAI Responses, OpenAI Chat Completions,
 Anthropic Messages and Gemini. Each request adds one JSON line to LOGFILE,
 and LOGFILE.last holds the whole of the latest turn's request.
-The newest user text picks the answer:
+A tool call waits while LOGFILE.hold exists. The newest user text picks the answer:
 
   mock:say TEXT     answer TEXT (the two characters \\n become a newline)
   mock:slow N       stay silent for N seconds, then answer
@@ -263,6 +263,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(200, event)
         uses_tool = verb in ("run", "try", "edit", "tool", "js")
         call = tool_call(api, verb, arg.strip(), body) if uses_tool else None
+        while call and os.path.exists(sys.argv[2] + ".hold"):
+            time.sleep(0.002)
         try:
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")

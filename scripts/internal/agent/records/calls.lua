@@ -35,7 +35,7 @@ local function describe(conversation, call, into)
   elseif tool.kind == "tool" or tool.kind == "question" then
     call.kind = tool.kind
   else
-    call.kind, call.doubt = "other", tool.doubt or "its " .. call.tool .. " call cannot be read"
+    call.kind, call.doubt = "other", tool.doubt or ("its " .. call.tool .. " call cannot be read")
   end
   into[#into + 1] = call
 end

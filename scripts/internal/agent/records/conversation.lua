@@ -147,11 +147,28 @@ end
 ---@return bridge.Call[]
 function Conversation:calls() return require("internal.agent.records.calls")(self) end
 
----Follows the turn of the message that holds `id`. The result gives nil until that is stored.
+---The user's messages near the end of the pane's conversation, oldest first.
+---@param bytes integer how far back to read
+---@return string[]
+function Conversation:messages(bytes)
+  local source, texts = self:current(), {}
+  if not (source and source.path) then return texts end
+  local from = self.records.rows and { since = 0 } or { bytes = bytes }
+  require("internal.agent.records.stream")
+    .open(self, source, from, function(event)
+      local from_user = event.type == "turn_start" or event.type == "message"
+      texts[#texts + 1] = from_user and event.text or nil
+    end)
+    :update()
+  return texts
+end
+
+---Follows the turn of the message that holds `id`. The result gives nil until that is stored, and
+---then the turn and whether the model has begun to answer.
 ---@param id string
 ---@param since number a Unix time before the message was sent
----@param is_resting fun(): boolean whether the pane shows no work
----@return fun(): bridge.Turn?
+---@param is_resting fun(): boolean? whether the pane shows no work
+---@return fun(): bridge.Turn?, boolean?
 function Conversation:turn(id, since, is_resting)
   return require("internal.agent.records.turn")(self, id, since, is_resting)
 end

@@ -87,6 +87,7 @@ function Stream:end_turn(event)
     type = "turn_end",
     time = event.time or self.time,
     status = event.status,
+    blocked = event.blocked,
     text = event.text or event.status == "done" and table.concat(turn.answer, "\n\n") or nil,
     usage = turn.usage,
   })

@@ -10,6 +10,7 @@ local SILENT_SECONDS = 2 -- at rest with no ending stored, after which a turn co
 ---@field stream bridge.Stream
 ---@field stored? number The message's time.
 ---@field running? boolean
+---@field replied? boolean
 ---@field outcome? bridge.Turn
 
 ---@param conversation bridge.Conversation
@@ -22,9 +23,18 @@ local function search_in(conversation, source, id, since)
   search.stream = stream.open(conversation, source, { since = since, text = id }, function(event)
     local type = event.type
     if type == "turn_end" and search.running then
-      search.outcome = search.outcome or { status = event.status, text = event.text }
+      search.replied = search.replied or not search.outcome and event.status == "done"
+      search.outcome = search.outcome
+        or { status = event.status, text = event.text, blocked = event.blocked }
+    elseif (type == "text" or type == "call") and search.running and not search.outcome then
+      search.replied = true
     elseif type == "turn_start" or type == "message" or type == "queued" then
       if not (event.text or ""):find(id, 1, true) then return end
+      -- A person may submit again what the agent has given back.
+      local given_back = search.outcome and search.outcome.status == "interrupted"
+      if given_back and not search.replied then search.outcome = nil end
+      -- One that joins a turn is not given back.
+      search.replied = search.replied or type == "message" and not search.running
       search.stored = search.stored or event.time
       search.running = search.running or type ~= "queued"
     end
@@ -92,8 +102,8 @@ end
 ---@param conversation bridge.Conversation
 ---@param id string
 ---@param since number
----@param is_resting fun(): boolean
----@return fun(): bridge.Turn?
+---@param is_resting fun(): boolean?
+---@return fun(): bridge.Turn?, boolean?
 return function(conversation, id, since, is_resting)
   since = since - SKEW_SECONDS
   local find, rest_began, rest_count = finder(conversation, id, since), nil, nil
@@ -108,6 +118,8 @@ return function(conversation, id, since, is_resting)
     search = again
   end
 
+  local function as_it_stands() return search.outcome or { status = "working" }, search.replied end
+
   return function()
     if not search then
       local found = find()
@@ -116,9 +128,7 @@ return function(conversation, id, since, is_resting)
     elseif not search.outcome then
       update()
     end
-    if search.outcome or conversation.records.stores_every_ending then
-      return search.outcome or { status = "working" }
-    end
+    if search.outcome or conversation.records.stores_every_ending then return as_it_stands() end
     local count = search.stream.count
     rest_began = is_resting() and (count == rest_count and rest_began or bridge.now()) or nil
     rest_count = count
@@ -127,6 +137,6 @@ return function(conversation, id, since, is_resting)
     if rest_began and not search.outcome and search.stream.count == count then
       end_if_rested(conversation, search, since, bridge.now() - rest_began)
     end
-    return search.outcome or { status = "working" }
+    return as_it_stands()
   end
 end

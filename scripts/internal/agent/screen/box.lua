@@ -52,7 +52,7 @@ local function top(rows, at, x, edge)
       local sign = not row.bar and layout.sign(row)
       if sign and (number == at or sign.stop < x) then
         signed = number
-      elseif number < at and not edge then
+      elseif number < at and not edge and row.left <= 1 then -- Typed text may be indented.
         break
       end
       x = math.min(x, row.left)
@@ -300,7 +300,8 @@ function boxes.find(screen, rows, profile)
   local has_caret = screen.cursor_visible or drawn or box and box.sign and box.closed
   local frame = box and (box.first == at and box.sign or rows[at].bar)
   -- Only a prompt that is drawn alone may leave out the blank after its sign.
-  local least = frame and frame.stop + (screen.cursor_visible and not box.enclosed and 0 or 1) or 0
+  local alone = screen.cursor_visible and not (box and box.enclosed)
+  local least = frame and frame.stop + (alone and 0 or 1) or 0
   if not (box and has_caret) or x < least or x >= screen.width then
     return without_cursor(screen, rows, placeholders) or as_last_rows(screen, rows, placeholders)
   end
