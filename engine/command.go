@@ -31,7 +31,7 @@ func (e *Engine) LoadCommand(L *lua.LState, name string) *Command {
 		} else if proto == nil {
 			return nil
 		}
-		returned := First(Call(L, L.Context(), L.NewFunctionFromProto(proto)))
+		returned := First(Call(L, L.Context(), e.Function(proto)))
 		if alias, ok := returned.(lua.LString); ok {
 			name = string(alias)
 			continue

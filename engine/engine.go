@@ -38,15 +38,16 @@ type Engine struct {
 	// waits for, which then does not end the workflow.
 	OnFailure func(*Error)
 
-	lock     fifoLock
-	scope    context.Context // of tasks that outlive the one that starts them
-	stop     context.CancelCauseFunc
-	tasks    map[*Task]bool
-	started  int
-	parked   int
-	drained  chan struct{} // closed when the last task ends
-	deferred []lua.LValue
-	errors   *lua.LTable // the metatable of error values
+	internals internals
+	lock      fifoLock
+	scope     context.Context // of tasks that outlive the one that starts them
+	stop      context.CancelCauseFunc
+	tasks     map[*Task]bool
+	started   int
+	parked    int
+	drained   chan struct{} // closed when the last task ends
+	deferred  []lua.LValue
+	errors    *lua.LTable // the metatable of error values
 }
 
 // cleanUpTime bounds each function that runs after cancellation.
@@ -57,7 +58,14 @@ func New(options Options) *Engine {
 	e := &Engine{Options: options, tasks: map[*Task]bool{}}
 	e.L = lua51.NewState(lua51.Host{
 		Stdin: options.Stdin, Stdout: output{&e.Stdout}, Stderr: options.Stderr,
-		Block: Block, Raise: Raise, Find: options.Library.module,
+		Block: Block, Raise: Raise,
+		Find: func(name string) (*lua.LFunction, error) {
+			proto, err := e.Library.module(name)
+			if proto == nil {
+				return nil, err
+			}
+			return e.Function(proto), nil
+		},
 		Exit: func(L *lua.LState, code int) {
 			e.stop(Exit(code))
 			TaskOf(L).cancel(Exit(code))
@@ -65,6 +73,7 @@ func New(options Options) *Engine {
 		},
 	})
 	e.Globals = e.L.G.Global
+	e.openInternals()
 	return e
 }
 
@@ -200,9 +209,4 @@ func Protect(L *lua.LState, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, er
 		Raise(L, err)
 	}
 	return results, err
-}
-
-// Require returns a module, and raises if it cannot be loaded.
-func Require(L *lua.LState, name string) lua.LValue {
-	return First(Call(L, L.Context(), L.GetGlobal("require"), lua.LString(name)))
 }

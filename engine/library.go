@@ -19,7 +19,7 @@ import (
 // A Library finds scripts. One Library may serve many Engines at once.
 type Library struct {
 	Bundled fs.FS
-	Config  string // a folder whose files add to the bundled ones, or replace them
+	Config  string // the user's folder, whose files replace commands and profiles, and add modules
 	Beside  string // a workflow's own folder, for require
 
 	compiled sync.Map // bundled path → *lua.FunctionProto
@@ -121,26 +121,27 @@ func (l *Library) bundled(path string) (*lua.FunctionProto, error) {
 	return proto, err
 }
 
-// module serves require. "lib.x" and "agents.x" are those scripts, whatever lies
-// beside the workflow, and no user's file replaces a bundled "internal.x". Any other
-// name is looked for beside the workflow first, and then in lib/.
-func (l *Library) module(name string) (*lua.FunctionProto, error) {
-	path := strings.ReplaceAll(name, ".", "/") + ".lua"
-	if strings.HasPrefix(path, "internal/") {
-		if proto, err := l.bundled(path); proto != nil || err != nil {
-			return proto, err
-		}
+// module serves the require of a user's code. "agents.x" and "lib.x" are those scripts, whatever
+// lies beside the workflow, and no user's file replaces a bundled "lib.x". Any other name is
+// looked for beside the workflow, and then in the user's lib/.
+func (l *Library) module(name string) (proto *lua.FunctionProto, err error) {
+	path := modulePath(name)
+	if strings.HasPrefix(path, "lib/") {
+		proto, err = l.bundled(path)
 	}
-	if strings.HasPrefix(path, "lib/") || strings.HasPrefix(path, "agents/") {
-		if proto, err := l.Script(path); proto != nil || err != nil {
-			return proto, err
-		}
+	if proto == nil && err == nil && (strings.HasPrefix(path, "lib/") || strings.HasPrefix(path, "agents/")) {
+		proto, err = l.Script(path)
 	}
-	if proto, err := l.inFolder(l.Beside, path); proto != nil || err != nil {
-		return proto, err
+	if proto == nil && err == nil {
+		proto, err = l.inFolder(l.Beside, path)
 	}
-	return l.Script("lib/" + path)
+	if proto == nil && err == nil {
+		return l.inFolder(l.Config, "lib/"+path)
+	}
+	return proto, err
 }
+
+func modulePath(name string) string { return strings.ReplaceAll(name, ".", "/") + ".lua" }
 
 // Names lists the scripts in a folder such as "commands", the user's included.
 func (l *Library) Names(folder string) []string {

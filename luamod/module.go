@@ -3,6 +3,7 @@
 package luamod
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -49,12 +50,12 @@ func open(e *engine.Engine, options Options) *module {
 	}
 	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
 	e.L.PreloadModule("lib.javascript", m.loadJavaScript)
-	e.L.PreloadModule("internal.ascii", loadASCII)
+	e.AddInternal("internal.ascii", loadASCII)
 	return m
 }
 
-// A namespace is a table of functions, or the methods of a type. A member is a Go
-// function, or what a file in lib/<name>/ returns, and is made at its first use.
+// A namespace is a table of functions, or the methods of a type. A member is a Go function,
+// one that scripts/api.lua names, or what a user's file in lib/<name>/ returns. It is made at its first use.
 type namespace struct {
 	name      string
 	functions []function
@@ -102,8 +103,18 @@ func (n *namespace) nest(name string) *namespace {
 
 func (f function) name() string { return f.signature[:strings.IndexByte(f.signature, '(')] }
 
-func (n *namespace) names(library *engine.Library) []string {
-	names := library.Names("lib/" + strings.ReplaceAll(n.name, ".", "/"))
+// userFolder holds the files with which a user adds members.
+func (n *namespace) userFolder() string { return "lib/" + strings.ReplaceAll(n.name, ".", "/") }
+
+// inLua returns the entries of scripts/api.lua for a namespace.
+func (n *namespace) inLua(L *lua.LState) *lua.LTable {
+	entries, _ := L.GetField(engine.Require(L, "api"), n.name).(*lua.LTable)
+	return cmp.Or(entries, L.NewTable())
+}
+
+func (m *module) names(L *lua.LState, n *namespace) []string {
+	names := m.engine.Library.Names(n.userFolder())
+	n.inLua(L).ForEach(func(name, _ lua.LValue) { names = append(names, name.String()) })
 	for _, f := range n.functions {
 		names = append(names, f.name())
 	}
@@ -111,17 +122,17 @@ func (n *namespace) names(library *engine.Library) []string {
 		names = append(names, f.name)
 	}
 	if n == bridgeAPI {
-		names = append(names, serverAPI.names(library)...)
+		names = append(names, m.names(L, serverAPI)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// Names returns the members of each table ("bridge", "bridge.json") and type ("pane").
-func Names(library *engine.Library) map[string][]string {
+// UserMembers returns the members that the user's files add to each table ("bridge") and type ("pane").
+func UserMembers(library *engine.Library) map[string][]string {
 	all := map[string][]string{}
 	for _, n := range namespaces {
-		all[n.name] = n.names(library)
+		all[n.name] = library.Names(n.userFolder())
 	}
 	return all
 }
@@ -129,21 +140,46 @@ func Names(library *engine.Library) map[string][]string {
 // member returns a function of a namespace, or nil.
 func (m *module) member(L *lua.LState, n *namespace, name string) lua.LValue {
 	cache := m.table(L, n)
-	if value := cache.RawGetString(name); value != lua.LNil {
-		return value
-	}
-	value := lua.LNil
-	if i := slices.IndexFunc(n.functions, func(f function) bool { return f.name() == name }); i >= 0 {
-		value = m.function(L, n, n.functions[i])
-	} else if slices.Contains(m.engine.Library.Names("lib/"+strings.ReplaceAll(n.name, ".", "/")), name) {
-		value = engine.Require(L, "lib."+n.name+"."+name)
-	} else if n == bridgeAPI {
-		if method := m.member(L, serverAPI, name); method != lua.LNil {
-			value = m.onDefaultServer(L, method)
+	value := cache.RawGetString(name)
+	for _, find := range []func(*lua.LState, *namespace, string) lua.LValue{m.goMember, m.luaMember, m.userMember} {
+		if value == lua.LNil {
+			value = find(L, n, name)
+		}
+		if value == lua.LNil && n == bridgeAPI {
+			if method := find(L, serverAPI, name); method != lua.LNil {
+				value = m.onDefaultServer(L, method)
+			}
 		}
 	}
 	cache.RawSetString(name, value)
 	return value
+}
+
+func (m *module) goMember(L *lua.LState, n *namespace, name string) lua.LValue {
+	if i := slices.IndexFunc(n.functions, func(f function) bool { return f.name() == name }); i >= 0 {
+		return m.function(L, n, n.functions[i])
+	}
+	return lua.LNil
+}
+
+func (m *module) luaMember(L *lua.LState, n *namespace, name string) lua.LValue {
+	entry := n.inLua(L).RawGetString(name)
+	if entry == lua.LNil {
+		return entry
+	}
+	module, field, hasField := strings.Cut(entry.String(), ":")
+	value := engine.Require(L, "internal."+module)
+	if hasField {
+		return L.GetField(value, field)
+	}
+	return value
+}
+
+func (m *module) userMember(L *lua.LState, n *namespace, name string) lua.LValue {
+	if !slices.Contains(m.engine.Library.Names(n.userFolder()), name) {
+		return lua.LNil
+	}
+	return engine.Require(L, "lib."+n.name+"."+name)
 }
 
 // index is the __index of tables and of userdata. An unknown name is an error.
@@ -160,7 +196,7 @@ func (m *module) index(L *lua.LState, n *namespace, self any) int {
 	value := m.member(L, n, name)
 	if value == lua.LNil {
 		engine.Raise(L, engine.Fail("argument", "%s has no '%s'", n.name, name).
-			WithHint(engine.Suggest(name, n.names(m.engine.Library))))
+			WithHint(engine.Suggest(name, m.names(L, n))))
 	}
 	return push(L, value)
 }

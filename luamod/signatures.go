@@ -14,20 +14,22 @@ import (
 // one that takes the rest is "...", and self is left out.
 type Signature struct{ Parameters, Options []string }
 
-// Signatures loads every function that declares one, and returns them under names
-// such as "pane.read" and "bridge.json.encode".
-func Signatures(library *engine.Library) (map[string]Signature, error) {
+// Members loads the whole API. It returns the members of each table ("bridge", "bridge.json") and
+// type ("pane"), and the signatures of those that declare one, under names such as "pane.read".
+func Members(library *engine.Library) (names map[string][]string, signatures map[string]Signature, err error) {
 	e := engine.New(engine.Options{Library: library, Stdout: io.Discard, Stderr: io.Discard})
-	m, all := open(e, Options{}), map[string]Signature{}
-	return all, e.Run(context.Background(), func(L *lua.LState) {
+	m := open(e, Options{})
+	names, signatures = map[string][]string{}, map[string]Signature{}
+	return names, signatures, e.Run(context.Background(), func(L *lua.LState) {
 		for _, n := range namespaces {
-			for _, name := range n.names(library) {
+			names[n.name] = m.names(L, n)
+			for _, name := range names[n.name] {
 				owner := n
-				if n == bridgeAPI && slices.Contains(serverAPI.names(library), name) {
+				if n == bridgeAPI && slices.Contains(m.names(L, serverAPI), name) {
 					owner = serverAPI
 				}
 				if fn, ok := m.member(L, owner, name).(*lua.LFunction); ok && fn.IsG && len(fn.Upvalues) == 1 {
-					all[n.name+"."+name] = parseSignature(fn.Upvalues[0].Value().String()).names()
+					signatures[n.name+"."+name] = parseSignature(fn.Upvalues[0].Value().String()).names()
 				}
 			}
 		}

@@ -36,12 +36,12 @@ func TestLivePanes(t *testing.T) {
 func runCases(t *testing.T, name string) {
 	world := tmuxtest.New(t)
 	world.Pane("", "cat")
-	library := &engine.Library{Bundled: scripts.Files}
-	source, err := os.ReadFile("testdata/" + name + ".lua")
+	library := &engine.Library{Bundled: scripts.Files, Beside: "internal/agent/tests"}
+	source, err := os.ReadFile("internal/agent/tests/" + name + ".lua")
 	if err != nil {
 		t.Fatal(err)
 	}
-	chunk, err := library.Compile(source, name+".lua")
+	chunk, err := library.Compile(source, "internal/agent/tests/"+name+".lua")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +49,7 @@ func runCases(t *testing.T, name string) {
 	server := tmux.New(tmux.Address{Socket: world.Socket})
 	luamod.Open(e, luamod.Options{Server: func() *tmux.Server { return server }, Reader: &tmux.Reader{}})
 	e.L.SetFuncs(e.L.G.Global, caseHelpers(t, e))
-	if err := e.Run(t.Context(), func(L *lua.LState) { engine.Call(L, L.Context(), L.NewFunctionFromProto(chunk)) }); err != nil {
+	if err := e.Run(t.Context(), func(L *lua.LState) { engine.Call(L, L.Context(), e.Function(chunk)) }); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -3,7 +3,7 @@ package scripts
 
 import "embed"
 
-// Files holds commands/, agents/, internal/, lib/ and types/.
+// Files holds the scripts, without their tests.
 //
-//go:embed commands agents internal lib types
+//go:embed api.lua commands agents lib types internal/*/*.lua internal/agent/screen internal/agent/records
 var Files embed.FS

@@ -44,7 +44,7 @@ const readsAnything = `
 func FuzzStoredConversations(f *testing.F) {
 	agents := []string{"claude", "codex", "gemini"}
 	for i, agent := range agents {
-		text, err := os.ReadFile("testdata/stored/" + agent + ".jsonl")
+		text, err := os.ReadFile("internal/agent/testdata/stored/" + agent + ".jsonl")
 		if err != nil {
 			f.Fatal(err)
 		}
@@ -54,7 +54,7 @@ func FuzzStoredConversations(f *testing.F) {
 		}
 	}
 	library := &engine.Library{Bundled: scripts.Files}
-	chunk, err := library.Compile([]byte(readsAnything), "fuzz")
+	chunk, err := library.Compile([]byte(readsAnything), "internal/agent/tests/fuzz.lua")
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -64,7 +64,7 @@ func FuzzStoredConversations(f *testing.F) {
 		e := engine.New(engine.Options{Library: library, Stdout: t.Output(), Stderr: t.Output()})
 		luamod.Open(e, luamod.Options{})
 		if err := e.Run(ctx, func(L *lua.LState) {
-			engine.Call(L, L.Context(), L.NewFunctionFromProto(chunk), lua.LString(agents[int(agent)%len(agents)]), lua.LString(text))
+			engine.Call(L, L.Context(), e.Function(chunk), lua.LString(agents[int(agent)%len(agents)]), lua.LString(text))
 		}); err != nil {
 			t.Fatal(err)
 		}

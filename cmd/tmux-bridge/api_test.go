@@ -29,12 +29,12 @@ func annotations(t *testing.T) *luacats.API {
 
 func TestAPIAnnotationsMatchWhatIsRegistered(t *testing.T) {
 	api, library := annotations(t), &engine.Library{Bundled: scripts.Files}
-	signatures, err := luamod.Signatures(library)
+	registered, signatures, err := luamod.Members(library)
 	if err != nil {
 		t.Fatal(err)
 	}
 	equal(t, fmt.Sprint(signatures["pane.type"], signatures["bridge.panes"]), "{[text] [enter]} {[selector?] [lenient]}")
-	for namespace, names := range luamod.Names(library) {
+	for namespace, names := range registered {
 		members := api.Members(classOf(namespace))
 		for _, name := range names {
 			member := members[name]

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -93,9 +92,8 @@ func (a *app) api(e *engine.Engine, globals ...string) *luacats.API {
 	for _, name := range globals {
 		api.Add(lint.Globals, &luacats.Member{Name: name, Type: name})
 	}
-	own := &engine.Library{Bundled: embed.FS{}, Config: a.library.Config}
-	for namespace := range luamod.Names(own) {
-		for _, name := range own.Names("lib/" + strings.ReplaceAll(namespace, ".", "/")) {
+	for namespace, names := range luamod.UserMembers(a.library) {
+		for _, name := range names {
 			if api.Add(classOf(namespace), &luacats.Member{Name: name}); namespace == "server" {
 				api.Add("bridge", &luacats.Member{Name: name})
 			}
@@ -104,7 +102,7 @@ func (a *app) api(e *engine.Engine, globals ...string) *luacats.API {
 	return api
 }
 
-// classOf returns the annotated class of a name in luamod.Names: "pane" is bridge.Pane.
+// classOf returns the annotated class of a name in luamod.Members: "pane" is bridge.Pane.
 func classOf(namespace string) string {
 	if namespace == "" || strings.HasPrefix(namespace, "bridge") {
 		return namespace

@@ -53,7 +53,7 @@ func (a *app) runCommand(ctx context.Context, name string, args []string) error 
 // and then it costs a look at one folder.
 func reviveHeld(L *lua.LState) {
 	if queues, _ := os.ReadDir(luamod.StateFolder() + "/held"); len(queues) > 0 {
-		_, _ = engine.Protect(L, L.GetField(engine.Require(L, "lib.held"), "revive"))
+		_, _ = engine.Protect(L, L.GetField(engine.Require(L, "internal.messaging.held"), "revive"))
 	}
 }
 

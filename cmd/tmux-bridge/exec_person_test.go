@@ -69,7 +69,7 @@ func TestExecInSynchronizedPanes(t *testing.T) {
 // hit, so they are added to the step that enters it.
 func execPutsBackUnechoedKeys(w shellWorld) {
 	w.gives("true", "", 0)
-	w.ok("eval", `
+	w.ok("eval", w.internal(`
 		local pane, probe = bridge.pane("sh"), require("internal.exec.probe")
 		local enter = probe.enter
 		function probe.enter(pane, tap, ...)
@@ -80,7 +80,7 @@ func execPutsBackUnechoedKeys(w shellWorld) {
 			return enter(pane, { press = press }, ...)
 		end
 		local ok, err = pcall(pane.exec, pane, "touch ours")
-		assert(not ok and err.kind == "refused", tostring(err))`)
+		assert(not ok and err.kind == "refused", tostring(err))`))
 	equal(w.t, w.exists("ran") || w.exists("ours"), false)
 	w.press("--", "-whole", "Enter")
 	tmuxtest.Eventually(w.t, "the line to run as typed", func() bool { return w.exists("ran-whole") })

@@ -31,7 +31,7 @@ func TestLog(t *testing.T) {
 	inside.afterRead("type", "cat", "hunter2")
 	w.afterRead("keys", "cat", "hunter3")
 	id := decode[logged](t, w.ok("send", "--json", "a", "hello")).ID
-	w.ok("run", w.write("flow.lua", `require("lib.log").record({ event = "note", to = bridge.pane("a"), text = "\27]0;x\7\n" })`))
+	w.ok("run", w.write("flow.lua", w.internal(`require("internal.log.writer").record({ event = "note", to = bridge.pane("a"), text = "\27]0;x\7\n" })`)))
 
 	all := w.logged()
 	equal(t, len(all), 6)
@@ -61,8 +61,8 @@ func TestLog(t *testing.T) {
 func TestTheLogIsBoundedAndFollowedAcrossItsRenewal(t *testing.T) {
 	w := newWorld(t)
 	write := func(writer, count int) {
-		code := `for i = 1, %d do assert(require("lib.log").record({ event = "%d", id = tostring(i), text = ("x"):rep(3000) })) end`
-		if r := w.run("eval", fmt.Sprintf(code, count, writer)); r.code != 0 {
+		code := `for i = 1, %d do assert(require("internal.log.writer").record({ event = "%d", id = tostring(i), text = ("x"):rep(3000) })) end`
+		if r := w.run("eval", w.internal(fmt.Sprintf(code, count, writer))); r.code != 0 {
 			t.Error(r.stderr)
 		}
 	}

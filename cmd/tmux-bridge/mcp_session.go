@@ -64,7 +64,7 @@ func (c *sessionCall) introduce(L *lua.LState) {
 	if c.session == "" {
 		return
 	}
-	engine.Call(L, L.Context(), engine.Require(L, "lib.mcp_caller"), engine.ToLua(L, map[string]any{
+	engine.Call(L, L.Context(), L.GetField(engine.Require(L, "internal.caller.self"), "serve"), engine.ToLua(L, map[string]any{
 		"session": c.session, "tool": c.tool,
 		"rivals": L.NewFunction(func(L *lua.LState) int {
 			L.Push(engine.List(L, c.rivals()))

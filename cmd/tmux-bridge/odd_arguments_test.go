@@ -13,7 +13,7 @@ import (
 
 func TestOddArgumentsNeverShowGo(t *testing.T) {
 	w := newWorld(t)
-	signatures, err := luamod.Signatures(&engine.Library{Bundled: scripts.Files})
+	_, signatures, err := luamod.Members(&engine.Library{Bundled: scripts.Files})
 	if err != nil {
 		t.Fatal(err)
 	}

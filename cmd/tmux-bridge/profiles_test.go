@@ -98,20 +98,20 @@ func TestAScreenThatKeepsChangingIsWorking(t *testing.T) {
 }
 
 func TestBundledProfilesPassTheCheck(t *testing.T) {
-	equal(t, newWorld(t).ok("eval", `local count = 0
+	w := newWorld(t)
+	equal(t, w.ok("eval", w.internal(`local count = 0
 		for _, name in ipairs((bridge.scripts("agents"))) do
 			assert(not require("internal.agent.check").profile(require("agents." .. name), name), name)
 			count = count + 1
 		end
-		return count >= 7`), "true\n")
+		print(count >= 7)`)), "true\n")
 }
 
 func TestOnlyTheObserverUsesProfiles(t *testing.T) {
 	uses := regexp.MustCompile(`"agents\.|\.profile\b|profiles\.get\(`)
 	err := fs.WalkDir(scripts.Files, ".", func(path string, _ fs.DirEntry, err error) error {
 		source, _ := fs.ReadFile(scripts.Files, path)
-		// pane:agent hands the profile to the user, and calls nothing in it.
-		if uses.Match(source) && !strings.HasPrefix(path, "internal/agent/") && path != "lib/pane/agent.lua" {
+		if uses.Match(source) && !strings.HasPrefix(path, "internal/agent/") {
 			t.Errorf("%s uses a profile", path)
 		}
 		return err

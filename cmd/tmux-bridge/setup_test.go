@@ -70,7 +70,7 @@ func TestSetUpTwiceAndRemove(t *testing.T) {
 	equal(t, w.file("calls"), "mcp remove --scope user tmux-bridge\nmcp add --scope user tmux-bridge "+program+" mcp\n")
 	contains(t, w.ok("doctor"), "skill current, MCP entry present")
 
-	w.write(".config/tmux-bridge/lib/skill.lua", `return "newer\n"`)
+	w.outdateSkill(".gemini/skills/tmux-bridge/SKILL.md")
 	contains(t, w.run("doctor").stdout, "gemini's skill is of another version")
 	contains(t, w.ok("setup", "gemini"), "skill updated")
 	sealed := w.file(skill)
@@ -126,7 +126,7 @@ func TestSetUpKeepsModes(t *testing.T) {
 	w.ok("setup", "gemini")
 	w.ok("setup", "--remove", "opencode")
 	equal(t, w.shell("chmod 755 .gemini/skills/*/SKILL.md").code, 0)
-	w.write(".config/tmux-bridge/lib/skill.lua", `return "newer\n"`)
+	w.outdateSkill(".gemini/skills/tmux-bridge/SKILL.md")
 	contains(t, w.ok("setup", "gemini"), "skill updated")
 	for _, name := range []string{".gemini/settings.json", ".config/opencode/opencode.json", ".gemini/skills/tmux-bridge/SKILL.md"} {
 		contains(t, w.describeFile(name), " -rwxr-xr-x ")
@@ -180,4 +180,9 @@ func TestDoctorNamesAnotherProgramOnPath(t *testing.T) {
 	equal(t, r.code, 1)
 	equal(t, os.Chmod(w.Home+"/programs/tmux-bridge", 0o644), nil)
 	w.ok("doctor")
+}
+
+// outdateSkill replaces an installed skill with one that an earlier release could have written.
+func (w *world) outdateSkill(path string) {
+	w.write(path, "older\n<!-- tmux-bridge setup "+strings.TrimSpace(w.ok("eval", `bridge.text.hash("older\n"):sub(-12)`))+" -->\n")
 }

@@ -131,7 +131,7 @@ func TestPeerAnAgentIsReadOnItsHost(t *testing.T) {
 	h := newTwoHosts(t)
 	h.far.Pane("agent", "exec standin")
 	head, cat, find, dd := h.box.Spy("head"), h.box.Spy("cat"), h.box.Spy("find"), h.box.Spy("dd")
-	equal(t, h.ok(onBox("eval", `
+	equal(t, h.ok(onBox("eval", h.internal(`
 		local pane, since = bridge.pane("agent"), os.time()
 		pane:wait_state("idle")
 		local name, profile, process = pane:agent()
@@ -143,7 +143,7 @@ func TestPeerAnAgentIsReadOnItsHost(t *testing.T) {
 			while (poll() or {}).status ~= "done" do bridge.sleep(0.02) end
 		end)
 		print(name, select(2, poll().text:gsub("[^\n]+", "")))
-	`)...), "standin\t300\n")
+	`))...), "standin\t300\n")
 	contains(t, find(), h.far.Home+"/.standin/")
 	contains(t, dd(), "skip=0")
 	if _, err := os.Stat("/proc/self"); err == nil {

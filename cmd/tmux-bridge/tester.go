@@ -204,11 +204,11 @@ func (a *app) runCase(ctx context.Context, file, number string, limit time.Durat
 	// A task that never waits would keep the test from seeing its own limit.
 	ctx, cancel := engine.WithTimeout(ctx, limit+time.Second)
 	defer cancel()
-	err = a.workflow(ctx, func(_ *engine.Engine, L *lua.LState) {
+	err = a.workflow(ctx, func(e *engine.Engine, L *lua.LState) {
 		L.SetGlobal("arg", L.NewTable())
-		runner := engine.Require(L, "lib.testing")
+		runner := engine.Require(L, "internal.testing.harness")
 		engine.Timeout(L, limit, L.NewFunction(func(L *lua.LState) int {
-			engine.Call(L, L.Context(), runner, L.NewFunctionFromProto(proto), lua.LString(number), lua.LString(a.library.Beside))
+			engine.Call(L, L.Context(), runner, e.Function(proto), lua.LString(number), lua.LString(a.library.Beside))
 			return 0
 		}))
 		ended = true

@@ -39,7 +39,7 @@ func runFile(ctx context.Context, a *app, values map[string]any) error {
 	resumable := false
 	err = a.workflow(ctx, func(e *engine.Engine, L *lua.LState) {
 		words, _ := values["args"].([]any)
-		finish := engine.Call(L, L.Context(), engine.Require(L, "lib.run"),
+		finish := engine.Call(L, L.Context(), engine.Require(L, "internal.runs.run"),
 			engine.ToLua(L, values["file"]), engine.List(L, words),
 			lua.LBool(values["resume"] == true), lua.LBool(values["force"] == true))[0]
 		e.Defer(L.NewFunction(func(L *lua.LState) int {

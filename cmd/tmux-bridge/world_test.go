@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
@@ -89,6 +90,13 @@ func (w *world) write(name, content string) string {
 		w.t.Fatal(err)
 	}
 	return path
+}
+
+// internal returns Lua that runs source as a test of the internal modules, which it may then require.
+func (w *world) internal(source string) string {
+	name := "scripts/internal/e2e/tests/" + rand.Text()
+	w.write(".config/tmux-bridge/lib/"+name+".lua", source)
+	return fmt.Sprintf("local _ = require(%q)", name)
 }
 
 // command returns a tmux-bridge that has not started.

@@ -21,7 +21,7 @@ func (in *interpreter) openBase(L *lua.LState) {
 		"print":          in.print,
 		"rawget":         rawGet,
 		"rawset":         rawSet,
-		"require":        (&modules{in: in}).require,
+		"require":        (&modules{in: in, cache: loadedModules(L), search: search}).require,
 		"select":         selectValues,
 		"setmetatable":   setMetatable,
 		"tonumber":       toNumber,

@@ -14,6 +14,8 @@ import (
 // meanwhile: they wait, and it is loaded once.
 type modules struct {
 	in      *interpreter
+	cache   *lua.LTable
+	search  func(L *lua.LState, name string) lua.LValue
 	loading map[string]*loading
 }
 
@@ -25,6 +27,12 @@ type loading struct {
 
 // loadingKey finds the innermost loading in a context, also from a task that a module started.
 type loadingKey struct{}
+
+// NewRequire returns a require with a cache of its own, which `package` does not show.
+// search returns a module's chunk.
+func NewRequire(L *lua.LState, search func(L *lua.LState, name string) lua.LValue) lua.LGFunction {
+	return (&modules{in: interpreterOf(L), cache: L.NewTable(), search: search}).require
+}
 
 func (in *interpreter) openPackage(L *lua.LState) {
 	lua.OpenPackage(L)
@@ -45,16 +53,16 @@ func (in *interpreter) searchHost(L *lua.LState) int {
 	if in.Find == nil {
 		return 0
 	}
-	proto, err := in.Find(checkString(L, 1))
+	chunk, err := in.Find(checkString(L, 1))
 	if syntax, ok := errors.AsType[*Error](err); ok {
 		Rethrow(L, &Error{Value: syntax.Value, Stack: slices.Concat(syntax.Stack, Stack(L))})
 	} else if err != nil {
 		in.Raise(L, err)
 	}
-	if proto == nil {
+	if chunk == nil {
 		return 0
 	}
-	return push(L, L.NewFunctionFromProto(proto))
+	return push(L, chunk)
 }
 
 func (in *interpreter) searchPath(L *lua.LState, pkg *lua.LTable) int {
@@ -100,7 +108,7 @@ func search(L *lua.LState, name string) lua.LValue {
 
 func (m *modules) require(L *lua.LState) int {
 	name := checkString(L, 1)
-	cache := loadedModules(L)
+	cache := m.cache
 	for !lua.LVAsBool(cache.RawGetString(name)) {
 		if other := m.loading[name]; other != nil {
 			m.await(L, name, other) // if its loader fails or is cancelled, this task has a turn
@@ -127,7 +135,7 @@ func (m *modules) load(L *lua.LState, name string) lua.LValue {
 	defer need(L, this)()
 
 	ctx := context.WithValue(contextOf(L), loadingKey{}, this)
-	results, err := Call(L, ctx, search(L, name), lua.LString(name))
+	results, err := Call(L, ctx, m.search(L, name), lua.LString(name))
 	if err != nil {
 		Rethrow(L, err.(*Error))
 	}

@@ -28,7 +28,7 @@ type Host struct {
 	// Raise raises a Go error in Lua. It does not return.
 	Raise func(L *lua.LState, err error)
 	// Find locates and compiles a module for require, or returns nil, nil when there is none.
-	Find func(module string) (*lua.FunctionProto, error)
+	Find func(module string) (*lua.LFunction, error)
 }
 
 const (

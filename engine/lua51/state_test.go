@@ -41,11 +41,16 @@ func newRig(stdin io.Reader) *rig {
 		},
 		Exit:  func(L *lua.LState, code int) { L.RaiseError("exit %d", code) },
 		Raise: func(L *lua.LState, err error) { L.RaiseError("raised: %s", err) },
-		Find: func(name string) (*lua.FunctionProto, error) {
-			if source, ok := r.modules[name]; ok {
-				return Compile([]byte(source), name+".lua")
+		Find: func(name string) (*lua.LFunction, error) {
+			source, ok := r.modules[name]
+			if !ok {
+				return nil, nil
 			}
-			return nil, nil
+			proto, err := Compile([]byte(source), name+".lua")
+			if err != nil {
+				return nil, err
+			}
+			return r.L.NewFunctionFromProto(proto), nil
 		},
 	})
 	return r

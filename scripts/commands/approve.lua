@@ -41,6 +41,6 @@ return {
   end,
   format = function(decision)
     return os.date("%H:%M:%S  ", math.floor(decision.time))
-      .. require("lib.approval.decisions").line(decision)
+      .. require("internal.approval.decisions").line(decision)
   end,
 }

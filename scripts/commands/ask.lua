@@ -10,7 +10,9 @@ return {
     local answer, id = bridge.within(
       "counts_round_trips",
       true,
-      function() return require("lib.delivery.ask")(pane, o.text, { timeout = o.timeout }) end
+      function()
+        return require("internal.messaging.ask").with_id(pane, o.text, { timeout = o.timeout })
+      end
     )
     return { pane = pane.id, id = id, answer = answer }
   end,

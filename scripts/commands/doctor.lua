@@ -4,9 +4,9 @@ return {
   effect = "read",
   run = function()
     local report = { facts = {}, problems = {} }
-    require("lib.doctor.server")(report)
-    require("lib.doctor.profiles")(report)
-    require("lib.doctor.setup")(report)
+    require("internal.doctor.server")(report)
+    require("internal.doctor.profiles")(report)
+    require("internal.doctor.setup")(report)
     report.ok = #report.problems == 0
     return report, report.ok and 0 or 1
   end,

@@ -2,7 +2,8 @@
 ---@param given string?
 ---@return string
 local function choose(given)
-  local identity, known = require("lib.team.file").identity, require("lib.team.records").teams()
+  local identity, known =
+    require("internal.team.file").identity, require("internal.team.records").teams()
   local found, here = {}, identity("./")
   for _, id in ipairs(known) do
     local fits = given and id == identity(given) or not given and id:match("^.*/") == here
@@ -31,7 +32,7 @@ It does not run the file, which may have changed or gone. No branch is deleted.]
   args = { { "file", type = "path", optional = true, help = "default: the team of this folder" } },
   flags = { force = { type = "boolean", help = "close the panes whatever they are doing" } },
   run = function(o)
-    require("lib.team.plan").require_local(bridge.server)
+    require("internal.team.plan").require_local(bridge.server)
     return bridge.down(choose(o.file), { force = o.force })
   end,
   format = function(results)

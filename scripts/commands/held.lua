@@ -1,4 +1,4 @@
-local held = require("lib.held")
+local held = require("internal.messaging.held")
 
 ---@class bridge.HeldRow
 ---@field id string
@@ -47,13 +47,13 @@ local function change(o)
       return held.release(pane, entry.path, message)
     elseif message.id == id then
       return pane:lock(function()
-        local ledger = require("lib.delivery.ledger")
+        local ledger = require("internal.messaging.ledger")
         local book = ledger.read(pane:screen({ options = { ledger.OPTION } }))
         local given = book.open and book.open.id == id or ledger.outcome(book, id)
         if given or message.outcome == "queued" or not bridge.fs.stat(entry.path) then
           bridge.fail("refused", "message " .. id .. " has already been given to the agent")
         end
-        require("lib.delivery.undelivered")(message, "it was dropped with `tmux-bridge held`")
+        require("internal.messaging.undelivered")(message, "it was dropped with `tmux-bridge held`")
         held.remove(entry.path)
       end)
     end

@@ -1,5 +1,3 @@
-require("lib.pane.keys") -- It compiles while the tmux client starts.
-
 ---@type bridge.Command
 return {
   summary = "Press keys in a pane: Enter, Escape, C-c, Up, ...",

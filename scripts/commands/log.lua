@@ -1,4 +1,4 @@
-local cut, reader = require("internal.text.cut"), require("lib.log_reader")
+local cut, reader = require("internal.text.cut"), require("internal.log.reader")
 
 ---A time such as 2027-03-01, 2027-03-01T14:30 or 14:30, or an age such as 90s, 10m, 2h or 3d.
 ---@param text string?

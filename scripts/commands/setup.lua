@@ -1,4 +1,4 @@
-local agents = require("lib.setup.agents")
+local agents = require("internal.setup.agents")
 
 ---@type bridge.Command
 return {
@@ -8,10 +8,12 @@ return {
   args = { { "agent", variadic = true, choices = agents.names() } },
   flags = { remove = { type = "boolean", help = "take them away again" } },
   run = function(o, emit)
+    local parts =
+      { entry = require("internal.setup.entry"), skill = require("internal.setup.skill") }
     for _, name in ipairs(o.agent) do
       local agent = agents.get(name)
       for _, part in ipairs({ "entry", "skill" }) do
-        local change = require("lib.setup." .. part)[o.remove and "remove" or "install"](agent)
+        local change = parts[part][o.remove and "remove" or "install"](agent)
         change.agent, change.part = agent.name, part == "entry" and "MCP entry" or part
         emit(change)
       end

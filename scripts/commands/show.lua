@@ -1,7 +1,7 @@
 ---@type bridge.Command
 return {
   summary = "Print a bundled script, to copy from",
-  description = "Takes a command, or a path such as agents/codex or lib/pane/send.",
+  description = "Takes a command, or a profile such as agents/codex.",
   mcp = false,
   args = { { "script", optional = true } },
   flags = {

@@ -1,4 +1,4 @@
-local rows = require("lib.team.rows")
+local rows = require("internal.team.rows")
 
 ---@type bridge.Command
 return {

@@ -1,5 +1,3 @@
-require("lib.pane.type") -- It compiles while the tmux client starts.
-
 ---@type bridge.Command
 return {
   summary = "Type text into a pane, without Enter",

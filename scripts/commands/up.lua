@@ -1,4 +1,4 @@
-local rows = require("lib.team.rows")
+local rows = require("internal.team.rows")
 
 ---@type bridge.Command
 return {
@@ -11,9 +11,9 @@ Exits 1 if a member fails or is blocked by a start-up dialog, and 124 if one is 
   args = { { "file", type = "path" } },
   flags = { timeout = { type = "duration", default = 60, help = "for the start-up" } },
   run = function(o)
-    local team = require("lib.team.file").load(bridge.server, o.file)
+    local team = require("internal.team.file").load(bridge.server, o.file)
     local list, code = {}, 0
-    for i, result in ipairs(require("lib.team.up")(bridge.server, team, o.timeout)) do
+    for i, result in ipairs(require("internal.team.up")(bridge.server, team, o.timeout)) do
       local err = result.error
       if err then
         local lines = { "error: " .. tostring(err), err.detail }

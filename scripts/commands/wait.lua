@@ -1,4 +1,4 @@
-local STATES = require("lib.states")
+local STATES = require("internal.agent.states")
 
 ---@param pane bridge.Pane
 ---@param timeout number?
@@ -7,7 +7,7 @@ local function wait_exit(pane, timeout)
   local options = { timeout = timeout, what = "the program to exit" }
   local ok, code = pcall(function()
     local last = pane:watch(function(screen) return screen.dead and screen end, options)
-    return require("lib.exit_code")(pane, last)
+    return require("internal.layout.exit_code")(pane, last)
   end)
   if ok then return code end
   -- A pane that closes has exited. One whose server is gone has not been seen to.

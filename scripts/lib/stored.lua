@@ -17,7 +17,7 @@ end
 ---@return table
 function stored.settings(agent, path)
   local text = agent.pane:read_file(path, 0, 1048576)
-  return text ~= "" and require("lib.setup.jsonc").decode(text) or {}
+  return text ~= "" and require("internal.setup.jsonc").decode(text) or {}
 end
 
 ---@param path string

@@ -132,7 +132,7 @@ end
 ---@param state any
 ---@return string?
 function check.state(state)
-  for _, known in ipairs(require("lib.states")) do
+  for _, known in ipairs(require("internal.agent.states")) do
     if state == known then return nil end
   end
   return "there is no state '" .. tostring(state) .. "'"

@@ -70,7 +70,7 @@ func useRelease(t *testing.T, release string) string {
 }
 
 // describePanes logs the status, the end of the mock's log and every screen. If $RIG_KEEP names a
-// folder, it saves the screens there in the form of scripts/testdata/screens.
+// folder, it saves the screens there in the form of scripts/internal/agent/testdata/screens.
 func (r *Rig) describePanes() {
 	output := func(cmd *exec.Cmd) string { out, _ := cmd.CombinedOutput(); return string(out) }
 	r.t.Logf("status --explain:\n%s", output(r.Command("status", "--explain")))

@@ -1,0 +1,67 @@
+-- Replays the screens in screens/ through the observer. See README.md.
+local observer = require("internal.agent.observer")
+local captures, by_name = { names = {} }, {}
+
+for line in io.lines("internal/agent/testdata/screens/index.tsv") do
+  local name, state, width, height, x, y, visible, alternate, title =
+    line:match("^" .. ("([^\t]*)\t"):rep(8) .. "(.*)")
+  if name ~= "screen" then
+    local rows = {}
+    for row in
+      bridge.read_text("internal/agent/testdata/screens/" .. name .. ".ansi"):gmatch("(.-)\n")
+    do
+      rows[#rows + 1] = row
+    end
+    captures.names[#captures.names + 1] = name
+    by_name[name] = {
+      state = state,
+      rows = rows,
+      width = tonumber(width),
+      height = tonumber(height),
+      cursor_x = tonumber(x),
+      cursor_y = tonumber(y),
+      cursor_visible = visible == "1",
+      alternate = alternate == "1",
+      title = title,
+    }
+  end
+end
+
+function captures.get(name) return by_name[name] end
+
+-- The records say nothing but which calls are unfinished.
+local unfinished
+require("internal.agent.records.conversation").of = function()
+  return { activity = function() end, calls = function() return unfinished end }
+end
+
+function captures.screen(name, changes)
+  local c = setmetatable(changes or {}, { __index = by_name[name] })
+  return bridge.screen(table.concat(c.rows, "\n") .. ("\n"):rep(c.height - #c.rows + 1), {
+    width = c.width,
+    height = c.height,
+    cursor_x = c.cursor_x,
+    cursor_y = c.cursor_y,
+    cursor_visible = c.cursor_visible,
+    alternate = c.alternate,
+    title = c.title,
+  })
+end
+
+---Observes a capture, with some of its fields changed and perhaps with unfinished `calls`. An agent
+---with no bundled profile gets the screen reader alone.
+function captures.observe(name, changes)
+  local screen = captures.screen(name, changes)
+  local agent = name:match("%a+")
+  if not bridge.bundled("agents/" .. agent .. ".lua") then
+    return require("internal.agent.screen.reader").read(screen)
+  end
+  unfinished = changes and changes.calls or {}
+  local pane = { processes = function() return { { pid = 7, argv = { agent } } } end }
+  function pane.launch() end
+  local seen = observer.observe(pane, screen)
+  assert(not seen.problem, name .. ": " .. tostring(seen.problem))
+  return seen
+end
+
+return captures

@@ -1,0 +1,213 @@
+local commands, paths = require("internal.approval.commands"), require("internal.approval.paths")
+
+local NO_RULE = "no rule covers this kind of dialog"
+---Stands for the pane's folder in a request that has none, such as a test's.
+local SOME_FOLDER = "/the pane's folder"
+
+---@generic T
+---@param given string|string[]|nil
+---@param compile fun(text: string): T
+---@return T[]
+local function compile_all(given, compile)
+  local rules = {}
+  for i, text in ipairs(type(given) == "table" and given or { given }) do
+    rules[i] = compile(tostring(text))
+  end
+  return rules
+end
+
+---@param text string
+---@return { text: string }
+local function question_rule(text)
+  bridge.re.match("", text) -- raises if it is no pattern
+  if text == "" then bridge.fail("argument", "an empty pattern would allow every question") end
+  return { text = text }
+end
+
+---@param text string
+---@return { text: string }
+local function tool_rule(text)
+  if text == "" then bridge.fail("argument", "an empty glob can match no tool") end
+  return { text = text }
+end
+
+---@generic T
+---@param rules T[]
+---@param test fun(rule: T, ...): any
+---@return T?
+local function first(rules, test, ...)
+  for _, rule in ipairs(rules) do
+    if test(rule, ...) then return rule end
+  end
+end
+
+---@param words bridge.Word[]
+---@return string
+local function spell(words)
+  local texts = {}
+  for i, word in ipairs(words) do
+    texts[i] = word.text
+  end
+  return "'" .. table.concat(texts, " ") .. "'"
+end
+
+---@param rule bridge.CommandRule
+---@param words bridge.Word[]
+---@return boolean
+local function spells_out(rule, words)
+  return rule.exact and words[1].input ~= "text" and commands.allows(rule, words)
+end
+
+---What the deny rules hold against a command: "no" and the rule, or nil and a doubt, or nothing.
+---@param rules table
+---@param command string
+---@return "no"?, string?
+local function objection(rules, command)
+  local list, more = bridge.text.commands(command)
+  local doubt = more and "it has " .. more
+  for _, words in ipairs(list) do
+    local rule = first(rules.deny, commands.denies, words)
+    if rule then return "no", "deny " .. rule.text end
+    rule = first(rules.deny, commands.resembles, words)
+    doubt = doubt or rule and "it may be what deny " .. rule.text .. " means"
+    if not doubt and commands.indirect(words) and not first(rules.allow, spells_out, words) then
+      doubt = "deny rules cannot see what " .. spell(words) .. " runs"
+    end
+  end
+  return nil, doubt
+end
+
+---Yes and the rules used, if there is one for each item.
+---@generic T
+---@param items T[]
+---@param flag string
+---@param find fun(item: T, index: integer): { text: string }?, string
+---@return "yes"?, string
+local function cover(items, flag, find)
+  local used = {}
+  for i, item in ipairs(items) do
+    local rule, name = find(item, i)
+    if not rule then return nil, "no rule allows " .. name end
+    if not used[rule] then
+      used[rule], used[#used + 1] = true, flag .. " " .. rule.text
+    end
+  end
+  if #items == 0 then return nil, "it asks for nothing that a rule could name" end
+  return "yes", table.concat(used, ", ")
+end
+
+---The rule that allows a command, or else what no rule allows.
+---@param rules bridge.CommandRule[]
+---@param words bridge.Word[]
+---@param place bridge.Place
+---@return bridge.CommandRule?, string
+local function rule_for(rules, words, place)
+  local why, longest = spell(words), -1
+  for _, rule in ipairs(rules) do
+    if commands.allows(rule, words) then
+      local against = require("internal.approval.wildcards").objection(rule, words, place)
+      if not against then return rule, why end
+      if #rule.words > longest then
+        why, longest = against, #rule.words
+      end
+    end
+  end
+  return nil, why
+end
+
+---The allow rules, by the kind of prompt that they answer.
+---@type table<string, fun(rules: table, prompt: bridge.Request): "yes"?, string>
+local allowance = {}
+
+function allowance.command(rules, prompt)
+  local list, more = bridge.text.commands(prompt.command or "")
+  if more then return nil, "it has " .. more end
+  local folder = prompt.folder or prompt.cwd or SOME_FOLDER
+  local below = paths.inside(folder, prompt.cwd or "")
+  if not below then return nil, "it runs in " .. prompt.cwd .. ", outside the pane's folder" end
+  local places =
+    require("internal.approval.folders")(list, table.concat({ folder, unpack(below) }, "/"))
+  local pane = prompt.pane and prompt.pane.follow_links and prompt.pane -- a test may give a table
+  local strayed = below[1] ~= nil -- into a folder that no rule spells
+  return cover(list, "allow", function(words, i)
+    local place = places[i]
+    place.pane, place.folder = pane, folder
+    if strayed and words[1].text:find("^[^/]+/") and (place.cwds[2] or place.cwds[1] ~= folder) then
+      return nil, spell(words) .. " in " .. place.cwds[#place.cwds] -- it is another program there
+    end
+    local rule, why = rule_for(rules.allow, words, place)
+    strayed = strayed or place.moves ~= nil and not (rule and rule.exact)
+    return rule, why
+  end)
+end
+
+function allowance.edit(rules, prompt)
+  return cover(
+    prompt.paths or { prompt.path },
+    "allow-edit",
+    function(path)
+      return first(rules.allow_edit, paths.allows, path, prompt.folder or prompt.cwd), path
+    end
+  )
+end
+
+function allowance.confirm(rules, prompt)
+  return cover({ prompt.question or prompt.text:match("[^\n]*$") }, "allow-prompt", function(line)
+    local function asks(rule) return bridge.re.match(line, rule.text) end
+    return first(rules.allow_prompt, asks), "this question"
+  end)
+end
+
+function allowance.other(rules, prompt)
+  if (prompt.tool or "") == "" then return nil, NO_RULE end
+  return cover({ prompt.tool }, "allow-tool", function(tool)
+    local function names(rule) return bridge.text.glob(rule.text, tool) end
+    return first(rules.allow_tool, names), "the tool " .. tool
+  end)
+end
+
+---@param policy bridge.Policy
+---@param prompt bridge.Request
+---@return "yes"|"no"|nil, string?
+local function consult(policy, prompt)
+  local answer, why = policy(prompt)
+  if answer ~= nil and answer ~= "yes" and answer ~= "no" then
+    bridge.fail("invalid", 'a policy returns "yes", "no" or nil, not ' .. tostring(answer))
+  end
+  return answer, why and tostring(why) or answer and "policy"
+end
+
+---@param given bridge.Rules
+---@return bridge.Policy
+local function make(given)
+  local rules = {
+    allow = compile_all(given.allow, function(text) return commands.rule(text, true) end),
+    deny = compile_all(given.deny, commands.rule),
+    allow_edit = compile_all(given.allow_edit, paths.rule),
+    allow_prompt = compile_all(given.allow_prompt, question_rule),
+    allow_tool = compile_all(given.allow_tool, tool_rule),
+  }
+  return function(prompt)
+    if prompt.kind == "trust" then return nil, "only a person trusts a folder" end
+    if prompt.whole == false then return nil, prompt.doubt or "it is not known whole" end
+    local answer, doubt, why
+    if rules.deny[1] and prompt.kind == "command" then
+      answer, doubt = objection(rules, prompt.command or "")
+      if answer then return answer, doubt end
+    end
+    if given.policy then
+      answer, why = consult(given.policy, prompt)
+    end
+    if doubt and answer ~= "no" then return nil, doubt end
+    if answer then return answer, why end
+    if not allowance[prompt.kind] then return nil, why or NO_RULE end
+    local allowed, rule = allowance[prompt.kind](rules, prompt)
+    return allowed, not allowed and why or rule
+  end
+end
+
+return bridge.define(
+  "bridge.rules({allow: string|strings, deny: string|strings, allow_edit: string|strings, "
+    .. "allow_prompt: string|strings, allow_tool: string|strings, policy: function})",
+  make
+)

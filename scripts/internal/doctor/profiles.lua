@@ -1,0 +1,36 @@
+-- What `doctor` finds out about the user's own files, and about any profile that fails on a pane.
+local profiles = require("internal.agent.profiles")
+
+---@param report bridge.Report
+return function(report)
+  local problems, own = {}, {}
+  local reachable, panes = pcall(bridge.panes)
+  bridge.map(reachable and panes or {}, function(pane)
+    local ok, _, seen = pcall(pane.state, pane)
+    if ok and seen.problem then problems[seen.agent] = seen.problem end
+  end)
+  for _, name in ipairs(profiles.names()) do
+    own[#own + 1] = profiles.is_own(name) and name or nil
+    local problem = problems[name] or require("internal.agent.observer").try_profile(name)
+    if problem then
+      local next_step = profiles.is_own(name) and "correct or remove that file"
+        or "report it, with the output of `tmux-bridge status --explain`"
+      table.insert(report.problems, { problem = problem, next_step = next_step })
+    end
+  end
+  for namespace, members in pairs(require("api")) do
+    for _, name in ipairs((bridge.scripts("lib/" .. namespace))) do
+      local problem = ("lib/%s/%s.lua is ignored, since `%s` is built in"):format(
+        namespace,
+        name,
+        name
+      )
+      if members[name] then
+        table.insert(report.problems, { problem = problem, next_step = "rename that file" })
+      end
+    end
+  end
+  if own[1] then
+    table.insert(report.facts, { name = "own profiles", value = table.concat(own, ", ") })
+  end
+end

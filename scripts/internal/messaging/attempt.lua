@@ -1,0 +1,213 @@
+-- One try at giving a pane a message.
+local composer, ledger =
+  require("internal.messaging.composer"), require("internal.messaging.ledger")
+local input, observer = require("internal.agent.input"), require("internal.agent.observer")
+local plan, submit = require("internal.messaging.plan"), require("internal.messaging.submit")
+
+local attempt = {}
+
+attempt.OPTIONS = { ledger.OPTION }
+
+local PASTES, LEAST_PATIENCE = 3, 0.1
+
+---Observes a screen, and raises unless the program that the message is for is still there.
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@param message bridge.Message
+---@param open? bridge.OpenDelivery
+---@return bridge.Observation
+function attempt.look(pane, screen, message, open)
+  if screen.dead then bridge.fail("dead", "pane " .. pane .. " is dead: its program has exited") end
+  local seen = observer.observe(pane, screen, open and open.agent)
+  local name, process = seen.source.name, seen.source.pid
+  if name == "shell" or seen.state == "shell" then
+    local text = "pane %s is at a shell, which would run the text; any agent there has exited"
+    local target = bridge.text.shell(pane.label or pane.id)
+    bridge.fail("shell", text:format(pane), {
+      hint = "to run a command: tmux-bridge exec " .. target .. " COMMAND",
+    })
+  elseif name ~= message.agent or process ~= message.process then
+    bridge.fail("dead", "the program in pane " .. pane .. " that the message was for has exited")
+  end
+  return seen
+end
+
+---What keeps a new message out of this screen, if anything.
+---@param seen bridge.Observation
+---@param message bridge.Message
+---@return string?
+function attempt.obstacle(seen, message)
+  if seen.problem then return seen.problem end
+  if seen.agent == "generic" then
+    local obstacle = seen.state ~= "unknown" and plan.OBSTACLES[seen.state] or nil
+    -- Behind a relay, the input box that identifies an agent comes back after a dialog.
+    if not seen.source.is_relay then
+      require("internal.messaging.plain").check_mode(seen.source.pane)
+    end
+    return obstacle
+  end
+  local facts = {
+    state = seen.state,
+    box = seen.composer == "" and "empty" or "other",
+    keys = input.keys(seen, message.head == ""),
+  }
+  return plan.next({ phase = "waiting", when_idle = message.when_idle }, facts, bridge.now()).reason
+end
+
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@param book bridge.Ledger
+---@param message bridge.Message
+---@param seen bridge.Observation
+---@param pasted bridge.Pasted
+local function paste(pane, screen, book, message, seen, pasted)
+  book.open = {
+    id = message.id,
+    time = bridge.now(),
+    process = message.process,
+    agent = seen.agent,
+    head = pasted.head,
+    working = seen.state == "working" or nil,
+    bytes = #pasted.text,
+    trace = pasted.trace,
+  }
+  local set = message.chain
+      and require("internal.messaging.loops").option(message.process, message.chain)
+    or {}
+  set[ledger.OPTION] = ledger.option(book)[ledger.OPTION]
+  local pastes = input.pastes(seen, pasted.head, pasted.text:sub(#pasted.head + 1))
+  message.pasted = true
+  local ok, err =
+    pcall(pane.input, pane, { pastes = pastes, after = screen, same_program = true, set = set })
+  if ok then return end
+  message.pasted = bridge.is(err, "timeout", "unreachable") or nil
+  error(err, 0)
+end
+
+local EXITED =
+  { step = "failed", kind = "lost", reason = "the agent exited with the text in its input box" }
+
+---Sees the open message through, whoever pasted it.
+---@param pane bridge.Pane
+---@param book bridge.Ledger
+---@param message bridge.Message
+---@param pasted bridge.Pasted what is known of the open message
+---@return bridge.Action
+local function finish(pane, book, message, pasted)
+  local open, action = assert(book.open), EXITED
+  if open.process == message.process then
+    local function look(screen) return attempt.look(pane, screen, message, open) end
+    local ok, result = pcall(submit, pane, book, pasted, look)
+    -- A command such as /exit ends the agent that takes it.
+    local ended_it = open.head == ""
+      and open.id == message.id
+      and bridge.is(result, "dead", "shell")
+    if not ok and ended_it and open.pressed then
+      return { step = "done", outcome = open.pressed }
+    end
+    action = ok and result or error(result, 0)
+  end
+  if action.step == "hold" then return action end
+  ledger.close(book, open.id, action.outcome or action.step, message)
+  -- The outcome stands, even if the pane has just closed.
+  pcall(pane.set, pane, ledger.option(book))
+  return action
+end
+
+---@param pane bridge.Pane
+---@param screen bridge.Screen
+---@param book bridge.Ledger
+---@param message bridge.Message
+---@param seen bridge.Observation
+---@return bridge.Action
+local function paste_and_finish(pane, screen, book, message, seen)
+  local pasted = composer.describe(input.literal(seen, message))
+  pasted.fresh = true
+  return bridge.ensure(function()
+    paste(pane, screen, book, message, seen, pasted)
+    return finish(pane, book, message, pasted)
+  end, function(err)
+    if err == nil then return end
+    -- A cancelled sender does not leave its text in the composer.
+    pcall(function()
+      book, pasted.fresh = ledger.read(pane:screen({ options = attempt.OPTIONS })), nil
+      if book.open and book.open.id == message.id then finish(pane, book, message, pasted) end
+    end)
+  end)
+end
+
+---How a message ended that another sender has seen through.
+---@param outcome string
+---@return bridge.Action
+local function ended_as(outcome)
+  if outcome ~= "failed" then
+    return { step = "done", outcome = outcome, follow = outcome ~= "sent" }
+  end
+  return { step = "failed", kind = "lost", reason = "nothing shows that the agent took it" }
+end
+
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param ended? fun(): string?
+---@return bridge.Action
+local function locked(pane, message, ended)
+  local screen = pane:screen({ options = attempt.OPTIONS })
+  local book = ledger.read(screen)
+  local earlier, open = ledger.outcome(book, message.id), book.open
+  if earlier then return ended_as(earlier) end
+  local seen = attempt.look(pane, screen, message, open)
+  if open then
+    local mine = open.id == message.id
+    local pasted = { head = open.head, trace = open.trace }
+    if mine then pasted = composer.describe(input.literal(seen, message)) end
+    local action = finish(pane, book, message, pasted)
+    return (mine or action.step == "hold") and action or locked(pane, message, ended)
+  end
+
+  local obstacle = attempt.obstacle(seen, message)
+  if obstacle then return { step = "hold", reason = obstacle } end
+  local outcome = ended and ended()
+    or seen.agent == "generic"
+      and require("internal.messaging.plain").give(pane, screen, book, message, seen)
+  return outcome and { step = "done", outcome = outcome }
+    or paste_and_finish(pane, screen, book, message, seen)
+end
+
+---Returns an outcome, or nil and what is in the way. Then the message may be in the composer, and
+---the next attempt takes it from there: however many are made, it is submitted once.
+---@param pane bridge.Pane
+---@param message bridge.Message
+---@param patience number? seconds to wait for other senders
+---@param ended? fun(): string? the outcome, if the message needs no delivery after all
+---@return string? outcome
+---@return string? obstacle
+function attempt.make(pane, message, patience, ended)
+  for _ = 1, PASTES do
+    local entered = false
+    local ok, action = pcall(pane.lock, pane, function()
+      entered = true
+      return locked(pane, message, ended)
+    end, { timeout = patience and math.max(patience, LEAST_PATIENCE) })
+    if not ok then
+      local waited = not entered and tostring(action):find("^timed out") ~= nil
+      if waited or bridge.is(action, "busy") then return nil, "another sender has the pane" end
+      error(action, 0)
+    elseif action.step == "done" or action.step == "hold" then
+      -- The agent has it, whether or not it can be followed.
+      if action.follow then
+        pcall(require("internal.messaging.held").store, pane, message, action.outcome)
+      end
+      return action.outcome, action.reason
+    end
+    message.pasted = nil
+    if action.step == "failed" then
+      local text = ("message %s to pane %s failed: %s"):format(message.id, pane, action.reason)
+      local hint = action.kind == "lost" and "read the pane before you send it again" or nil
+      bridge.fail(action.kind, text, { hint = hint })
+    end
+  end
+  local text = "the agent in pane %s dropped the paste %d times; it was not submitted"
+  return bridge.fail("lost", text:format(pane, PASTES))
+end
+
+return attempt

@@ -1,1 +1,0 @@
-return bridge.define("bridge.step(name: string, fn: function)", require("lib.steps").step)
