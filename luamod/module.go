@@ -14,6 +14,7 @@ import (
 
 	"tmux-bridge/engine"
 	"tmux-bridge/tmux"
+	"tmux-bridge/tmux/option"
 )
 
 // Options is what a front end tells the module.
@@ -51,6 +52,7 @@ func open(e *engine.Engine, options Options) *module {
 	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
 	e.L.PreloadModule("lib.javascript", m.loadJavaScript)
 	e.AddInternal("internal.ascii", loadASCII)
+	e.AddInternal("internal.options", func(L *lua.LState) int { return push(L, option.ForScripts) })
 	return m
 }
 

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"tmux-bridge/tmux/option"
 )
 
 // A Reader is someone who must read a pane before sending it input. A read leaves
@@ -26,13 +28,7 @@ type Mark struct {
 	value  string
 }
 
-// What a reader keeps about a pane.
-const (
-	markNote     = "read"
-	positionNote = "seen"
-)
-
-func (r *Reader) option(note string) string { return "@bridge-" + note + "-" + r.Name }
+func (r *Reader) option(note string) string { return note + r.Name }
 
 type noteKey struct {
 	server     *Server
@@ -111,15 +107,15 @@ func markRows(mark string, screen *Screen) []string {
 // shown the reader only the rows whose whole text is in matched.
 func (s *Server) MarkWait(ctx context.Context, r *Reader, screen *Screen, matched string) error {
 	p := screen.Pane
-	unused := r.stored(s, p, markNote)
+	unused := r.stored(s, p, option.ReadMark)
 	if r.Name != "" {
-		now, err := s.Capture(ctx, p, r.option(markNote))
+		now, err := s.Capture(ctx, p, r.option(option.ReadMark))
 		if err != nil {
 			return err
 		}
 		unused = now.Options[0]
 	}
-	return r.remember(ctx, s, p, map[string]string{markNote: markOf(screen, unused, func(row int, _ string) bool {
+	return r.remember(ctx, s, p, map[string]string{option.ReadMark: markOf(screen, unused, func(row int, _ string) bool {
 		return strings.Contains(matched, strings.TrimSpace(Plain(screen.Rows[row])))
 	})})
 }
@@ -127,7 +123,7 @@ func (s *Server) MarkWait(ctx context.Context, r *Reader, screen *Screen, matche
 // Recheck returns the screen now, and the reader's mark, or nil if it has none
 // for this life of the pane.
 func (s *Server) Recheck(ctx context.Context, r *Reader, p Pane) (*Screen, *Mark, error) {
-	value, screen, err := r.recall(ctx, s, p, markNote, 2*anchorLines)
+	value, screen, err := r.recall(ctx, s, p, option.ReadMark, 2*anchorLines)
 	if err != nil || markRows(value, screen) == nil {
 		return screen, nil, err
 	}

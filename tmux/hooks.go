@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tmux-bridge/tmux/host"
+	"tmux-bridge/tmux/option"
 )
 
 // A user's hook, such as after-capture-pane, runs in our client right after the command.
@@ -28,7 +29,7 @@ func targetFlag(target string) []string {
 }
 
 // spare names a hook of our own. tmux 3.2 has none, but accepts after-queue and never fires it.
-const spare = "#{?#{m:3.2*,#{version}},after-queue,@bridge-step}"
+const spare = "#{?#{m:3.2*,#{version}},after-queue," + option.InputHook + "}"
 
 // unhooked runs commands as a hook, inside which tmux runs no others. Unlike set-option,
 // set-window-option has no hook.

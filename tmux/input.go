@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tmux-bridge/tmux/host"
+	"tmux-bridge/tmux/option"
 )
 
 // An Input reaches one life of one pane in one step, or not at all: first the
@@ -45,7 +46,7 @@ func (in Input) conditions(p Pane) []condition {
 			hint("turn it on with: tmux select-pane -e -t %s", p.ID)},
 	}
 	if in.Mark != nil && in.Mark.reader.Name != "" {
-		all = append(all, condition{equals(in.Mark.reader.option(markNote), in.Mark.value), unread})
+		all = append(all, condition{equals(in.Mark.reader.option(option.ReadMark), in.Mark.value), unread})
 	}
 	if in.Command != "" {
 		all = append(all, condition{resembles("pane_current_command", in.Command), fail(Changed, "%s no longer runs in pane %s", in.Command, p)})
@@ -69,10 +70,10 @@ func (s *Server) Send(ctx context.Context, p Pane, in Input) error {
 		return err
 	}
 	if m := in.Mark; m != nil && m.reader.Name != "" {
-		set := Options{m.reader.option(markNote): ""}
+		set := Options{m.reader.option(option.ReadMark): ""}
 		maps.Copy(set, in.Set)
 		in.Set = set
-	} else if m != nil && !m.reader.notes.CompareAndDelete(noteKey{s, p.ID, markNote}, m.value) {
+	} else if m != nil && !m.reader.notes.CompareAndDelete(noteKey{s, p.ID, option.ReadMark}, m.value) {
 		return fail(Unread, "the mark on pane %s was used up", p)
 	}
 	return s.send(ctx, p, in, nil)

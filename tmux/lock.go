@@ -6,15 +6,14 @@ import (
 	"time"
 
 	"tmux-bridge/tmux/host"
+	"tmux-bridge/tmux/option"
 )
 
 const (
-	lockOwner  = "@bridge-lock"
-	lockExpiry = "@bridge-lock-until"
 	// Leases run on the server's clock, which all of its clients share.
 	serverNow = "#{T;l:%s}"
 	lockUntil = "#{e|+:" + serverNow + ",3}"
-	lockFree  = "#{?" + lockOwner + ",#{e|<:#{" + lockExpiry + "}," + serverNow + "},1}"
+	lockFree  = "#{?" + option.LockOwner + ",#{e|<:#{" + option.LockExpiry + "}," + serverNow + "},1}"
 	lockRenew = 700 * time.Millisecond
 )
 
@@ -33,7 +32,7 @@ func (s *Server) Lock(ctx context.Context, p Pane) (*Lock, error) {
 	renewing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	l := &Lock{s, p, host.Token(), stop}
 	for pause := time.Millisecond; ; pause = min(2*pause, 32*time.Millisecond) {
-		won, err := s.when(ctx, p, lockFree, Command{"set-option", "-p", "-t", p.ID, lockOwner, l.owner}, l.extend())
+		won, err := s.when(ctx, p, lockFree, Command{"set-option", "-p", "-t", p.ID, option.LockOwner, l.owner}, l.extend())
 		if won {
 			go l.renew(renewing)
 			return l, nil
@@ -50,10 +49,10 @@ func (s *Server) Lock(ctx context.Context, p Pane) (*Lock, error) {
 	}
 }
 
-func (l *Lock) held() string { return equals(lockOwner, l.owner) }
+func (l *Lock) held() string { return equals(option.LockOwner, l.owner) }
 
 func (l *Lock) extend() Command {
-	return Command{"set-option", "-pF", "-t", l.pane.ID, lockExpiry, lockUntil}
+	return Command{"set-option", "-pF", "-t", l.pane.ID, option.LockExpiry, lockUntil}
 }
 
 func (l *Lock) renew(ctx context.Context) {
@@ -65,5 +64,5 @@ func (l *Lock) renew(ctx context.Context) {
 // Unlock frees the lock. If that fails, the lease runs out by itself.
 func (l *Lock) Unlock() {
 	l.stop()
-	_, _ = l.server.when(context.Background(), l.pane, l.held(), Options{lockOwner: "", lockExpiry: ""}.commands(l.pane)...)
+	_, _ = l.server.when(context.Background(), l.pane, l.held(), Options{option.LockOwner: "", option.LockExpiry: ""}.commands(l.pane)...)
 }

@@ -7,13 +7,7 @@ import (
 	"strings"
 
 	"tmux-bridge/tmux/host"
-)
-
-const (
-	// LabelOption is the pane option that holds a label.
-	LabelOption = "@name"
-	// ownLabelOption is set to the same by `name`, on the pane alone.
-	ownLabelOption = "@bridge-label"
+	"tmux-bridge/tmux/option"
 )
 
 // A Pane is what tmux said of a pane at one moment.
@@ -36,10 +30,10 @@ type Pane struct {
 }
 
 var paneVariables = []string{
-	"pane_id", LabelOption, "session_name", "session_id", "window_name", "window_id",
+	"pane_id", option.Label, "session_name", "session_id", "window_name", "window_id",
 	"window_index", "pane_index", "pane_width", "pane_height",
 	"pane_current_command", "pane_current_path", "pane_tty", "pane_pid", "pane_dead",
-	"pid", "socket_path", "pane_active", "window_active", ownLabelOption,
+	"pid", "socket_path", "pane_active", "window_active", option.OwnLabel,
 }
 
 func readPane(r record) Pane {
@@ -89,7 +83,7 @@ func (s *Server) rows(ctx context.Context, filter string) ([]Pane, error) {
 
 // list is rows, less the labels that come from a window, a session or the
 // server. A format cannot tell those from the pane's own, so that takes a
-// second request, unless ownLabelOption vouches for the label.
+// second request, unless option.OwnLabel vouches for the label.
 func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	panes, err := s.rows(ctx, filter)
 	var labelled []*Pane
@@ -98,7 +92,7 @@ func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	for i := range panes {
 		if p := &panes[i]; p.Label != "" && p.Label != p.ownLabel {
 			labelled = append(labelled, p)
-			commands = append(commands, Command{"show-options", "-pq", "-t", p.ID, LabelOption}, say(mark))
+			commands = append(commands, Command{"show-options", "-pq", "-t", p.ID, option.Label}, say(mark))
 		}
 	}
 	if len(labelled) == 0 {
@@ -113,7 +107,7 @@ func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	}
 	for _, p := range labelled {
 		var own string
-		if own, output, _ = strings.Cut(output, mark+"\n"); !strings.HasPrefix(own, LabelOption+" ") {
+		if own, output, _ = strings.Cut(output, mark+"\n"); !strings.HasPrefix(own, option.Label+" ") {
 			p.Label = ""
 		}
 	}

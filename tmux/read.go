@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"tmux-bridge/tmux/option"
 )
 
 // Everything is a count of lines that takes the whole scrollback.
@@ -14,7 +16,7 @@ const Everything = 1 << 30
 // has no lines above its screen.
 func (s *Server) Read(ctx context.Context, r *Reader, p Pane, count int) (string, *Update, error) {
 	for depth := min(max(count, 2*anchorLines), Everything); ; depth = min(4*depth, Everything) {
-		unused, screen, err := r.recall(ctx, s, p, markNote, depth)
+		unused, screen, err := r.recall(ctx, s, p, option.ReadMark, depth)
 		if err != nil {
 			return "", nil, err
 		}
@@ -39,7 +41,7 @@ func (s *Server) Read(ctx context.Context, r *Reader, p Pane, count int) (string
 // ReadNew is Read for the lines that appeared or changed since the reader's last
 // read. If there was none, it is Read. Blank lines wait for the text after them.
 func (s *Server) ReadNew(ctx context.Context, r *Reader, p Pane, count int) (string, *Update, error) {
-	note, _, err := r.recall(ctx, s, p, positionNote, -1)
+	note, _, err := r.recall(ctx, s, p, option.Position, -1)
 	if err != nil {
 		return "", nil, err
 	}
@@ -66,7 +68,7 @@ func (u *Update) lineOfRow(row int) int { return u.lineOf[len(u.above)+row] }
 // markAll keeps the mark with the position too, where input does not use it up.
 func (s *Server) markAll(ctx context.Context, r *Reader, u *Update, mark string) error {
 	return r.remember(ctx, s, u.Pane, map[string]string{
-		markNote: mark, positionNote: u.Consume(u.inked(), 0).encode() + " " + mark,
+		option.ReadMark: mark, option.Position: u.Consume(u.inked(), 0).encode() + " " + mark,
 	})
 }
 

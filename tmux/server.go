@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"tmux-bridge/tmux/host"
-	"tmux-bridge/tmux/spawn"
 )
 
 // An Address says where a server is. With neither Socket nor Name it is the default one.
@@ -79,18 +78,13 @@ func (s *Server) String() string {
 }
 
 // Prepare starts a client ahead of need, so that its start overlaps the caller's own.
-// It takes over one that has been started for this server, if that is not nil.
-func (s *Server) Prepare(started *spawn.Client) {
+func (s *Server) Prepare() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.serving && s.Host.Name() == "" {
 		s.serving = true
 		d := &dispatcher{Server: s}
-		if started != nil {
-			d.current = newClient(started)
-		} else {
-			d.current, _ = s.startClient(0) // The first request meets the same error.
-		}
+		d.current, _ = s.startClient(0) // The first request meets the same error.
 		go d.serve()
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tmux-bridge/tmux/option"
 )
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
@@ -36,7 +38,7 @@ func InSession(ctx context.Context, session string) context.Context {
 // Resolve returns the one pane that a target names. Unlike tmux, it never
 // settles for a prefix or a near match.
 func (s *Server) Resolve(ctx context.Context, target string) (Pane, error) {
-	filter := resembles(LabelOption, target)
+	filter := resembles(option.Label, target)
 	if isPaneID(target) {
 		filter = equals("pane_id", target)
 	} else if session, _, ok := strings.Cut(target, ":"); ok {

@@ -12,16 +12,13 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
-	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
-	"tmux-bridge/cmd/tmux-bridge/internal/headstart"
 	"tmux-bridge/engine"
 	"tmux-bridge/luamod"
 	"tmux-bridge/scripts"
 	"tmux-bridge/tmux"
-	"tmux-bridge/tmux/spawn"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -76,14 +73,9 @@ func run(args []string) (code int) {
 	name, args, err := a.parseGlobals(args)
 	b := findBuiltin(name)
 	if err == nil && b == nil && !slices.ContainsFunc(args, isServerFlag) {
-		early := headstart.Client
-		if early != nil && a.server().Socket != headstart.Socket {
-			spawn.Close(slices.Concat(early.Batches, early.Texts)...)
-			early = nil
-		}
-		a.server().Prepare(early)
+		a.server().Prepare()
 	}
-	ctx := a.interruptible(b == nil)
+	ctx := a.interruptible()
 	a.showWaits()
 
 	switch {
@@ -104,33 +96,25 @@ func run(args []string) (code int) {
 
 // interruptible returns a context that the first Ctrl-C or SIGTERM cancels, so that
 // clean-up runs. The second ends the process.
-func (a *app) interruptible(mayBeQuick bool) context.Context {
+func (a *app) interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	listen := func() {
-		signals := make(chan os.Signal, 2)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		if !signal.Ignored(syscall.SIGHUP) { // as under nohup
-			signal.Notify(signals, syscall.SIGHUP)
-		}
-		// A closed stdout then fails the write, and clean-up runs for that too.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		go func() {
-			for received := range signals {
-				if intercept := a.interceptor.Load(); intercept != nil && (*intercept)(received) {
-					continue
-				} else if ctx.Err() != nil {
-					os.Exit(130)
-				}
-				cancel(engine.Fail("interrupted", "interrupted"))
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	// A closed stdout then fails the write, and clean-up runs for that too.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		for received := range signals {
+			if intercept := a.interceptor.Load(); intercept != nil && (*intercept)(received) {
+				continue
+			} else if ctx.Err() != nil {
+				os.Exit(130)
 			}
-		}()
-	}
-	if mayBeQuick {
-		// Listening costs a tenth of a read. Until then a signal is a kill, which is safe too.
-		time.AfterFunc(5*time.Millisecond, listen)
-	} else {
-		listen()
-	}
+			cancel(engine.Fail("interrupted", "interrupted"))
+		}
+	}()
 	return ctx
 }
 

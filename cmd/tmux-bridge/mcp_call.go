@@ -27,7 +27,7 @@ func (s *toolServer) toolEngine(options engine.Options, reader *tmux.Reader) *en
 func (s *toolServer) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	s.calls.Add(1)
 	defer s.calls.Done()
-	s.server().Prepare(nil)
+	s.server().Prepare()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })()

@@ -3,7 +3,7 @@
 -- pane's lock and in the same step as the key, so no process presses a second time.
 local dialogs = {}
 
-local OPTION = "@bridge-answers"
+local OPTION = require("internal.options").answers
 dialogs.OPTIONS = { OPTION }
 -- The time that an agent gets to draw a dialog and store its call, or to take one off the screen.
 dialogs.GRACE_SECONDS = 1.5

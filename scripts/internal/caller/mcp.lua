@@ -10,7 +10,7 @@ local daemon = require("internal.agent.daemon")
 ---@field pane? bridge.Pane The caller, once it is found.
 
 ---The session that a pane was last found to show.
-local OPTION = "@bridge-session"
+local OPTION = require("internal.options").session
 ---Seconds for which a pane must be the only candidate: a screen lags behind its session.
 local STEADY, PATIENCE = 0.3, 3
 

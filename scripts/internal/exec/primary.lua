@@ -1,12 +1,13 @@
 -- Tells a shell's primary prompt from a continuation prompt, `read -e` and `vared`. No terminal
 -- mode differs between them, so a prompt is accepted only on evidence from its text.
+local option = require("internal.options")
 local line = require("internal.exec.line")
 
 local primary = {}
 
 -- Pane options: the last prompt at which a command ran, and how the shell's PS1 and PS2 end.
-primary.LAST = "@bridge-prompt"
-local PS1, PS2 = "@bridge-prompt-end", "@bridge-prompt2-end"
+primary.LAST = option.prompt
+local PS1, PS2 = option.prompt_end, option.prompt2_end
 primary.OPTIONS = { primary.LAST, PS1, PS2 }
 
 primary.DRAFT = "it has a half-typed line"

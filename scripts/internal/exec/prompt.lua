@@ -7,7 +7,7 @@ local prompt = {}
 
 ---The pane option that names the folder of the latest exec. The lock is held only until a command
 ---starts, so that others can give it input or interrupt it.
-prompt.TURN = "@bridge-exec"
+prompt.TURN = require("internal.options").exec
 local OPTIONS = { prompt.TURN, unpack(primary.OPTIONS) }
 
 -- How long a shell may take to start, or to draw its prompt after a command.

@@ -41,7 +41,7 @@ function labels.show(pane)
     "#{pane-border-status} #{pane-border-format}"
   )
   if not border:find("^off ") then return end
-  if not border:find("@name", 1, true) then
+  if not border:find(require("internal.options").label, 1, true) then
     -- Doubled, a # in a label cannot start a style.
     local format = " #{?@name,#{q/e:@name},#{pane_title}} "
     server:tmux("set-option", "-w", "-t", window, "pane-border-format", format)

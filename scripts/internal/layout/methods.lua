@@ -1,4 +1,5 @@
 -- The functions that make, find, label and close sessions, windows and panes.
+local option = require("internal.options")
 local layout = require("internal.layout.create")
 local labels = require("internal.layout.labels")
 
@@ -99,11 +100,11 @@ methods.kill = bridge.define("pane:kill(self: pane)", kill)
 local function name(pane, label)
   labels.check(pane.server, label, pane)
   local old = pane.label
-  pane:set({ ["@name"] = label, ["@bridge-label"] = label })
+  pane:set({ [option.label] = label, [option.own_label] = label })
   -- Another process may have taken it at the same moment.
   local free, clash = pcall(labels.check, pane.server, label, pane)
   if not free then
-    pane:set({ ["@name"] = old or false, ["@bridge-label"] = false })
+    pane:set({ [option.label] = old or false, [option.own_label] = false })
     error(clash, 0)
   end
   labels.show(pane)

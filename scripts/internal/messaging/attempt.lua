@@ -183,13 +183,13 @@ end
 ---@return string? obstacle
 function attempt.make(pane, message, patience, ended)
   for _ = 1, PASTES do
-    local entered = false
+    local entered, deadline = false, bridge.now() + (patience or math.huge)
     local ok, action = pcall(pane.lock, pane, function()
       entered = true
       return locked(pane, message, ended)
     end, { timeout = patience and math.max(patience, LEAST_PATIENCE) })
     if not ok then
-      local waited = not entered and tostring(action):find("^timed out") ~= nil
+      local waited = not entered and bridge.is(action, "timeout") and bridge.now() >= deadline
       if waited or bridge.is(action, "busy") then return nil, "another sender has the pane" end
       error(action, 0)
     elseif action.step == "done" or action.step == "hold" then

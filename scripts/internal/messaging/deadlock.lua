@@ -1,6 +1,6 @@
 -- Two agents that each wait for the other's answer would wait for ever. An asker says whom it
 -- waits for in an option of its own pane, and keeps that fresh.
-local OPTION, FRESH_SECONDS = "@bridge-asking", 6
+local OPTION, FRESH_SECONDS = require("internal.options").asking, 6
 
 ---How many of this process's questions wait for each pane id.
 local awaited = {}

@@ -3,7 +3,7 @@
 -- sender finish the work of one that was killed.
 local ledger = {}
 
-ledger.OPTION = "@bridge-delivery"
+ledger.OPTION = require("internal.options").delivery
 
 ---A message that has been pasted, and is not yet known to have been taken.
 ---@class bridge.OpenDelivery

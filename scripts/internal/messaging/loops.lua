@@ -4,7 +4,7 @@ local observer, profiles = require("internal.agent.observer"), require("internal
 
 local loops = {}
 
-local OPTION = "@bridge-chain"
+local OPTION = require("internal.options").chain
 local ROUND_TRIPS = 50
 local RECENT_BYTES = 8 * 1024 * 1024
 

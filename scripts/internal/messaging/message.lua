@@ -78,8 +78,9 @@ end
 ---@param sent bridge.Message
 ---@param err any
 function message.fail(pane, sent, err)
-  if sent.pasted and type(err) == "table" and not tostring(err):find("may or may not", 1, true) then
-    err.message = err.message .. "; the message was pasted, and may or may not be submitted"
+  if sent.pasted and type(err) == "table" then
+    err.message = err.message
+      .. "; the message may be in the input box, and may or may not be submitted"
   end
   message.log(pane, sent, "failed", err)
   error(err, 0)

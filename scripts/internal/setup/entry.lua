@@ -62,7 +62,7 @@ local function run(agent, argv, wanted)
   if result.code ~= 0 or not done then
     path = path or agent.config[1]
     local marked = (fs.read(path) or ""):sub(1, 3) == BOM
-    bridge.fail("failed", ("`%s` did not change %s"):format(table.concat(argv, " "), path), {
+    bridge.fail("system", ("`%s` did not change %s"):format(table.concat(argv, " "), path), {
       detail = ((result.stderr .. result.stdout):gsub("\27%[[%d;]*m", ""):gsub("\r", "")),
       hint = marked and "the file starts with a byte order mark: save it without one" or nil,
     })

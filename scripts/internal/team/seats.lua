@@ -1,16 +1,17 @@
 -- Members' panes. Each begins as a placeholder whose command line says whose it is, and gets its
 -- program last. So whenever `up` is killed, the next one knows every pane, and a program starts at
 -- its final size in a pane that will keep its last words.
+local option = require("internal.options")
 local labels, layout, hash =
   require("internal.layout.labels"), require("internal.layout.create"), bridge.text.hash
 
-local MARK, PLACEHOLDER = "@bridge-member", "bridge-seat="
+local MARK, PLACEHOLDER = option.member, "bridge-seat="
 local MIN_WIDTH, MIN_HEIGHT = 40, 10 -- in less, agents' dialogs cannot be read
 
 local seats = {}
 
 ---A pane option that lasts until start-up is over. It holds the id of the first message.
-seats.STARTING = "@bridge-starting"
+seats.STARTING = option.starting
 
 ---@class bridge.Seat
 ---@field pane bridge.Pane
