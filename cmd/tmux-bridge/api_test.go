@@ -151,8 +151,12 @@ func functionEntry(api *luacats.API, f *luacats.Member) []string {
 		}
 	}
 	signature := "`" + f.Title + "(" + strings.Join(params, ", ") + ")`"
-	if f.Returns != nil {
-		signature += " → `" + strings.Join(f.Returns, ", ") + "`"
+	var results []string
+	for _, result := range f.Returns {
+		results = append(results, result.Type)
+	}
+	if results != nil {
+		signature += " → `" + strings.Join(results, ", ") + "`"
 	}
 	return []string{"### " + f.Title, signature, spaced(f.Doc), strings.Join(notes, "\n")}
 }

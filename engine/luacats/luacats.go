@@ -34,9 +34,10 @@ type Class struct {
 	Name, Doc, Alias string
 	Parents          []string
 	Members          []*Member
+	Values           []*Member // the "---|" lines of an alias, each with a Type and a Doc
 }
 
-// A Member is a field, a function or a parameter.
+// A Member is a field, a function, a parameter or a result.
 type Member struct {
 	Name, Doc string
 	Type      string // "" for a function that has a declaration of its own
@@ -45,7 +46,7 @@ type Member struct {
 	Callable  bool      // a declared function, or a field of type fun(...)
 	Method    bool      // it takes self
 	Params    []*Member // without self
-	Returns   []string
+	Returns   []*Member // Name may be "". Type is as written, and ends in "..." if the result repeats.
 }
 
 // Result returns the type of a function's first result, or "".
@@ -53,7 +54,7 @@ func (m *Member) Result() string {
 	if len(m.Returns) == 0 {
 		return ""
 	}
-	return strings.TrimSuffix(m.Returns[0], "?")
+	return strings.TrimSuffix(m.Returns[0].Type, "?")
 }
 
 // Load reads the .lua files of a folder.
@@ -136,6 +137,11 @@ func (r *reader) read(line string) {
 		name, rest, _ := strings.Cut(rest, " ")
 		typ, _ := cutType(rest)
 		r.declare(&Class{Name: name, Alias: typ})
+	case "---|":
+		value := parseResult(rest)
+		r.part.Values = append(r.part.Values, value)
+		r.part.Alias = strings.TrimPrefix(r.part.Alias+"|"+value.Type, "|")
+		r.class(r.part.Name).Alias = r.part.Alias
 	case "---@field":
 		field := parseMember(strings.Cut(rest, " "))
 		r.part.Members = append(r.part.Members, field)
@@ -143,11 +149,7 @@ func (r *reader) read(line string) {
 	case "---@param":
 		r.function.Params = append(r.function.Params, parseMember(strings.Cut(rest, " ")))
 	case "---@return":
-		typ, name := cutType(rest)
-		if strings.HasPrefix(name, "...") {
-			typ += "..."
-		}
-		r.function.Returns = append(r.function.Returns, typ)
+		r.function.Returns = append(r.function.Returns, parseResult(rest))
 	case "function":
 		r.declareFunction(rest[:strings.IndexByte(rest, '(')])
 	case "local":

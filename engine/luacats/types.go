@@ -13,11 +13,23 @@ func parseMember(name, rest string, _ bool) *Member {
 		if len(m.Params) > 0 && m.Params[0].Name == "self" {
 			m.Method, m.Params = true, m.Params[1:]
 		}
-		m.Returns = splitList(strings.TrimPrefix(list[end+1:], ":"))
+		for _, typ := range splitList(strings.TrimPrefix(list[end+1:], ":")) {
+			m.Returns = append(m.Returns, &Member{Type: typ})
+		}
 	} else if typ, ok := strings.CutSuffix(m.Type, "?"); ok {
 		m.Type, m.Optional = typ, true
 	}
 	return m
+}
+
+// parseResult reads "type", "type name", "type name description" or "type # description".
+func parseResult(text string) *Member {
+	typ, rest := cutType(text)
+	name, doc, _ := strings.Cut(rest, " ")
+	if name == "..." {
+		typ, name = typ+name, ""
+	}
+	return &Member{Type: typ, Name: strings.TrimPrefix(name, "#"), Doc: strings.TrimPrefix(doc, "# ")}
 }
 
 // parseList reads "a: string, b?: number".
