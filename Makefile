@@ -27,17 +27,17 @@ TOOLS ?= .cache
 test-agents:
 	sh .ci/need-agents $(TOOLS)/agents
 	bin=$$(sh .ci/need-conda $(abspath $(TOOLS)) tmux=3.6a) && RIG_TMUX=$$bin/tmux RIG_AGENTS=$(abspath $(TOOLS))/agents \
-	  go test -tags agents -timeout 4h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/rig
+	  go test -tags agents -timeout 4h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/e2e/rig
 
 # Runs on the tmux that is first on PATH, or on that of each folder in TMUX_DIRS.
 soak: tmux
 	for dir in $(or $(TMUX_DIRS),/nonexistent); do \
-	  PATH=$$dir:$$PATH go test -tags soak -timeout 1h -count 1 -v $(TESTFLAGS) -run Soak ./cmd/tmux-bridge || exit; \
+	  PATH=$$dir:$$PATH go test -tags soak -timeout 1h -count 1 -v $(TESTFLAGS) -run Soak ./cmd/tmux-bridge/internal/e2e || exit; \
 	done
 
 # Needs Linux and Debian's python3-libtmux.
 bench: build tmux
-	go test -tags bench -timeout 1h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/bench
+	go test -tags bench -timeout 1h -count 1 -v $(TESTFLAGS) ./cmd/tmux-bridge/internal/e2e/bench
 
 FUZZTIME ?= 20000x
 fuzz: tmux

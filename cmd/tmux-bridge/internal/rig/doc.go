@@ -1,3 +1,0 @@
-// Package rig runs the real agent CLIs against a mock model for `make test-agents`. It is tests
-// behind the build tag "agents". See testdata/rig/README.md.
-package rig
