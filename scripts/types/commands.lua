@@ -47,7 +47,9 @@ function test.equal(got, want) end
 ---@param pattern string
 function test.match(text, pattern) end
 
----Returns the error of `fn(...)`. Fails unless `expected` is its kind or matches its message.
+---Returns the error of `fn(...)`, and fails if there is none. If `expected` is a `bridge.ErrorKind`,
+---the error must have that kind. Any other text must be the error's kind, or a regular expression
+---that matches its message, without the `file:line:` that Lua puts first.
 ---@param expected string
 ---@param fn function
 ---@param ... any

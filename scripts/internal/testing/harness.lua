@@ -37,6 +37,17 @@ function helpers.match(text, pattern)
   bridge.fail("test", "nothing matches /" .. pattern .. "/", { detail = tostring(text) })
 end
 
+---Whether a word is one of the kinds that the annotations list.
+---@param word string
+---@return boolean
+local function is_error_kind(word)
+  local list = assert(bridge.bundled("types/errors.lua"))
+  return list:find('\n---| "' .. word .. '"', 1, true) ~= nil
+end
+
+-- The "file:line: " that Lua puts before a message, once more each time that it is raised again.
+local PLACE = [[\A.*?(?:\.lua|"\]):\d+: |\S+\.lua:\d+: ]]
+
 ---@param expected string
 ---@param fn function
 ---@param ... any
@@ -44,7 +55,13 @@ end
 function helpers.fails(expected, fn, ...)
   local ok, err = pcall(fn, ...)
   if ok then bridge.fail("test", "it did not fail with " .. expected) end
-  if not (type(err) == "table" and err.kind == expected) then helpers.match(err, expected) end
+  local kind = type(err) == "table" and err.kind or nil
+  if kind == expected then return err end
+  if is_error_kind(expected) then
+    local message = ("the error's kind is %s, not %s"):format(show(kind), show(expected))
+    bridge.fail("test", message, { detail = tostring(err) })
+  end
+  helpers.match(type(err) == "string" and bridge.re.gsub(err, PLACE, "") or err, expected)
   return err
 end
 
