@@ -27,7 +27,8 @@ return function(pane, message, options)
     recheck = seen.recheck
     if options.on_screen then options.on_screen(seen) end
     -- An open message looks like a draft, and any sender may finish it.
-    local obstacle = (seen.prompt or not book.open) and attempt.obstacle(seen, message)
+    local box_hidden = seen.prompt and (seen.composer or "") == ""
+    local obstacle = (box_hidden or not book.open) and attempt.obstacle(seen, message)
     -- Between two screens of an agent behind a relay, there may be one that identifies nothing.
     if not obstacle and seen.agent == "generic" and seen.source.is_relay then
       unknown_since = unknown_since or bridge.now()

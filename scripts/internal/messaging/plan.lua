@@ -12,7 +12,8 @@ local RETRY_SECONDS = 0.6 -- between the first two presses of the key; it double
 local CALM_SECONDS = 0.1 -- for which the agent must have had nothing to do before another press
 local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
 local MOST_PRESSES = 5
-local BYTES_PER_SECOND = 20000
+local BYTES_PER_SECOND = 20000 -- that the slowest agent draws
+local WAIT = { step = "wait" }
 
 ---What is in the way of a message in each state.
 local OBSTACLES = {
@@ -62,7 +63,7 @@ plan.OBSTACLES = OBSTACLES
 ---@field step "paste"|"press"|"wait"|"hold"|"done"|"again"|"failed" `again` is a new paste.
 ---@field reason? string Why it is held, or has failed.
 ---@field kind? string The kind of error, when it has failed.
----@field withdraw? boolean It has failed, and its text is to be taken out of the input box.
+---@field withdraw? boolean Its text is first taken out of the input box.
 ---@field outcome? string When it is done.
 ---@field follow? boolean It is done, but may yet be dropped or given back.
 
@@ -129,6 +130,17 @@ local function while_in_box(progress, facts, now)
   progress.phase, progress.outcome = "pressed", queued and "queued" or "delivered"
   progress.pressed_at, progress.presses = now, presses + 1
   return { step = "press" }
+end
+
+---An agent may keep its input box open below a dialog, which nobody can answer until the box is empty.
+---@param progress bridge.Progress
+---@param facts bridge.Facts
+---@param now number
+---@return bridge.Action?
+local function below_dialog(progress, facts, now)
+  local key_pending = progress.phase == "pressed" and (facts.unread or facts.running)
+  if key_pending or now - progress.since <= STEADY_SECONDS then return nil end
+  return facts.trace ~= "stored" and { step = "again", withdraw = true } or nil
 end
 
 ---Whether the agent has the message, which is not in the input box.
@@ -221,19 +233,17 @@ function plan.next(before, facts, now)
 
   local action
   if facts.blocked then -- The agent may yet put the text back.
-    local reason = "a hook of the agent blocked it: " .. facts.blocked
-    return now > progress.blocked_at + STEADY_SECONDS and failed("agent", reason, facts) or {
-      step = "wait",
-    },
-      progress
+    if now <= progress.blocked_at + STEADY_SECONDS then return WAIT, progress end
+    action = failed("agent", "a hook of the agent blocked it: " .. facts.blocked, facts)
   elseif ours then
     action = while_in_box(progress, facts, now)
+  elseif facts.box == "ours" and facts.dialog then
+    action = below_dialog(progress, facts, now)
   elseif facts.box ~= "ours" then
     action = while_absent(progress, facts, now)
   end
   local late = now > progress.began + SHOW_SECONDS + progress.bytes / BYTES_PER_SECOND
-  return action or late and hold("the agent has not taken the text yet") or { step = "wait" },
-    progress
+  return action or late and hold("the agent has not taken the text yet") or WAIT, progress
 end
 
 return plan

@@ -1,8 +1,8 @@
 -- Takes our own text out of an input box.
 local EMPTY_SECONDS, MOST_ROWS = 3, 5000
 
----The caller has seen nothing but these messages in the box of an agent at rest. The keys go in one
----step, so whatever a person types next comes after them, and they do nothing to an empty box.
+---The caller has seen nothing but these messages in the box. The keys go in one
+---step, so whatever a person types next comes after them, and they do nothing to an empty box or a dialog.
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
 ---@param messages bridge.Pasted[]
@@ -20,7 +20,9 @@ return function(pane, screen, messages)
   pcall(
     pane.watch,
     pane,
-    function(later) return select(2, pane:state(later)).composer == "" and pane:unread() == 0 end,
+    function(later)
+      return (select(2, pane:state(later)).composer or "") == "" and pane:unread() == 0
+    end,
     { timeout = EMPTY_SECONDS, every = 0.05, what = "an empty input box" }
   )
 end

@@ -78,10 +78,10 @@ local STORIES = {
   ["work begins after the paste, and no key is safe"] = {
     { 0, working("ours", { keys = false }), "the agent is working" },
   },
-  ["no key while the state is in doubt, or a dialog is open above the text"] = {
+  ["no key while the state is in doubt, and text below a dialog is taken out"] = {
     { 0, facts("unknown", "ours"), "wait" },
-    { 1, facts("asking", "ours", { dialog = true }), "wait" },
-    { 3.1, facts("asking", "ours", { dialog = true }), NOT_YET },
+    { 0.2, facts("asking", "ours", { dialog = true }), "wait" },
+    { 1, facts("asking", "ours", { dialog = true }), "again, withdrawn" },
   },
   ["a person types along with it"] = {
     { 0, facts("draft", "mixed"), "wait" },

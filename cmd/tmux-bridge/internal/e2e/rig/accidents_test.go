@@ -58,6 +58,24 @@ func (r *Rig) raceWithDialogs(pane string, rounds int) {
 	r.t.Log(outcomes)
 }
 
+// Claude Code's dialog takes no keys while the input box below it has text.
+func TestAMessageBelowADialogDoesNotBlockApproval(t *testing.T) {
+	r := New(t)
+	pane := r.Start("claude")
+	r.write(r.Home+"/.config/tmux-bridge/agents/claude.lua", `
+		local profile = loadstring(bridge.bundled("agents/claude.lua"))()
+		function profile.submit.settle() return 2 end
+		return profile`)
+	approver, reply := r.approve(pane, "--allow", "touch ran"), r.keepWorking()
+	first := r.send(pane, "mock:run touch ran")
+	time.AfterFunc(time.Second, reply) // between the next paste and its key
+	second := r.send(pane, "the second")
+	for approver.next().Outcome != "yes" {
+	}
+	r.Wait("the command to run", func() bool { return r.made("ran") })
+	r.arrived(first, second)
+}
+
 func TestAMentionStaysText(t *testing.T) {
 	eachAgent(t, func(t *testing.T, r *Rig, agent, pane string) {
 		r.write(r.Home+"/c.txt", "SECRET-ONE")
