@@ -70,7 +70,7 @@ local function matches(process)
   return has(path, "/claude/versions/") or has(path, "/claude-code/cli.js")
 end
 
--- By the status in its note. With "shell", only a background command runs.
+-- The state for each status in its note. With "shell", only a background command runs.
 local ACTIVITY = { idle = "idle", shell = "idle", busy = "working", waiting = "asking" }
 
 ---@param agent bridge.RecordsAgent
@@ -79,7 +79,7 @@ local function home(agent)
   return require("lib.stored").folder(agent, "CLAUDE_CONFIG_DIR", "/.claude")
 end
 
----The note that Claude keeps about a running process, and the conversation that it names.
+---The note, a file that Claude keeps about a running process, and the conversation that it names.
 ---@param agent bridge.RecordsAgent
 ---@param pid integer
 ---@param started number when the process started; an older note is another process's

@@ -232,7 +232,7 @@ local records = {
   },
 }
 
--- The calling session, and how many others could look the same on screen.
+-- The calling session, with a row for each other session that could look the same on screen.
 local SESSION = [[select t.name, t.title, t.cwd, o.id other from threads t
   left join threads o on o.id != t.id and o.cwd = t.cwd
     and (o.name = t.name or substr(o.title, 1, 40) = substr(t.title, 1, 40))

@@ -1,4 +1,4 @@
--- Any program that no other profile knows. These rules only ever keep input away.
+-- Any program that no other profile knows. These rules can only hold a message back.
 local screens = require("lib.screens")
 
 local SHELL_PROMPTS = { "[$#] $", "[^%d]%% $", "^%S+@%S+.*[$#%%] ", "^[$#] " }

@@ -48,8 +48,8 @@ local function change(o)
     elseif message.id == id then
       return pane:lock(function()
         local ledger = require("internal.messaging.ledger")
-        local book = ledger.read(pane:screen({ options = { ledger.OPTION } }))
-        local given = book.open and book.open.id == id or ledger.outcome(book, id)
+        local deliveries = ledger.read(pane:screen({ options = { ledger.OPTION } }))
+        local given = deliveries.open and deliveries.open.id == id or ledger.outcome(deliveries, id)
         if given or message.outcome == "queued" or not bridge.fs.stat(entry.path) then
           bridge.fail("refused", "message " .. id .. " has already been given to the agent")
         end

@@ -1,4 +1,4 @@
--- Helpers for the rules in agents/. Rows count from 1.
+-- Helpers for profiles that read a screen. Rows count from 1.
 local screens = {}
 
 ---@param text string?
@@ -79,23 +79,14 @@ function screens.prompt(lines, first, last)
   return { kind = "other", text = text, whole = false, first_row = first, last_row = last }
 end
 
----A composer's text. Typed spaces leave no trace but the cursor's distance from the margin.
----@param rows string[]
----@param cursor_offset integer
----@return string
-function screens.draft(rows, cursor_offset)
-  local text = table.concat(rows, "\n")
-  return text ~= "" and text or (" "):rep(cursor_offset)
-end
-
----The state of a screen that shows a composer and no dialog.
+---The state of a screen that shows an input box and no dialog.
 ---@param composer string
 ---@param working string|false|nil the rule that saw work in progress
 ---@return bridge.Classified
 function screens.composing(composer, working)
   if working then return { state = "working", rule = working, composer = composer } end
-  if composer == "" then return { state = "idle", rule = "empty composer", composer = "" } end
-  return { state = "draft", rule = "text in the composer", composer = composer }
+  if composer == "" then return { state = "idle", rule = "empty input box", composer = "" } end
+  return { state = "draft", rule = "text in the input box", composer = composer }
 end
 
 ---The state of a screen on which an agent's rules found nothing.
@@ -103,7 +94,7 @@ end
 ---@return bridge.Classified
 function screens.unrecognised(screen)
   if screens.last(screen.lines) == 0 then return { state = "starting", rule = "blank screen" } end
-  return { state = "unknown", rule = "no composer and no dialog" }
+  return { state = "unknown", rule = "no input box and no dialog" }
 end
 
 ---A yes-or-no question that ends at the cursor, and the line that asks it.

@@ -1,9 +1,9 @@
 -- Finds which of an agent's unfinished calls a dialog could be about. Dialogs wrap, indent and cut
--- what they show, so only letters and digits are compared. Keeping a call too many is safe, since
--- an answer must suit them all.
+-- what they show, so only letters and digits are compared. Keeping an extra call is safe, since
+-- the policy must give all of them the same answer.
 local calls = {}
 
----This many letters in a row do not agree by chance.
+---This many letters in a row do not match by chance.
 local CONVINCING = 20
 
 ---@param text string
@@ -66,7 +66,7 @@ end
 ---@field lines string[]
 ---@field width integer
 
----Whether the dialog shows something of the call, and what it shows beyond doubt.
+---Whether the dialog shows something of the call, and the text that it certainly shows.
 ---@param dialog bridge.DialogText
 ---@param call bridge.Call
 ---@return boolean shown
@@ -78,7 +78,7 @@ local function shows(dialog, call)
   end
   local shown = false
   for _, subject in ipairs(subjects(call)) do
-    -- A name with a dot in it is no word of the dialog's own.
+    -- A name with a dot in it cannot be one of the dialog's own words.
     if call.paths and subject:find("%w%.%w") and has(table.concat(dialog.lines), subject) then
       return true, letters(subject)
     end

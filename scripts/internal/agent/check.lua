@@ -1,4 +1,4 @@
--- Finds the mistakes in a profile, and in what it returns. Each function gives the first one.
+-- Finds the mistakes in a profile, and in what it returns. Each function returns the first mistake.
 local check = {}
 
 local PROFILE = {

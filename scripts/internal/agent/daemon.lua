@@ -1,5 +1,5 @@
--- An agent may run the commands of all its panes in one daemon. Beneath that, $TMUX_PANE and the
--- parent processes both lead to whichever pane started it.
+-- Finds the caller when an agent runs the commands of all its panes in one daemon. There, $TMUX_PANE
+-- and the parent processes both lead to whichever pane started the daemon.
 local profiles = require("internal.agent.profiles")
 
 local daemon = {}

@@ -28,15 +28,13 @@ methods.state = bridge.define("pane:state(self: pane, screen: screen?)", state)
 ---@param options { timeout?: number }
 ---@return bridge.State, bridge.Observation
 local function wait_state(pane, states, options)
-  states = type(states) == "table" and states or { states }
+  local list = type(states) == "table" and states or { states }
   local known, wanted = {}, {}
   for _, name in ipairs(STATES) do
     known[name] = true
   end
-  if not states[1] then bridge.fail("argument", "pane:wait_state: the list of states is empty") end
-  for _, name in
-    ipairs(states --[=[@as string[]]=])
-  do
+  if not list[1] then bridge.fail("argument", "pane:wait_state: the list of states is empty") end
+  for _, name in ipairs(list) do
     if not known[name] then
       local all = "give one state or a list of them: " .. table.concat(STATES, ", ")
       bridge.fail("argument", "pane:wait_state: there is no state '" .. name .. "'", {
@@ -45,21 +43,17 @@ local function wait_state(pane, states, options)
     end
     wanted[name] = true
   end
-  local ok, state, seen = pcall(
-    pane.watch,
-    pane,
-    function(screen)
-      local state, seen = pane:state(screen)
-      if wanted[state] then return state, seen end
-      return nil, "it is " .. state .. " (" .. seen.rule .. ")", seen.recheck
-    end,
-    { timeout = options.timeout, what = "the state " .. table.concat(states, " or "), read = true }
-  )
-  if ok then return state, seen end
-  if wanted.dead and state.kind == "dead" then
+  local what = "the state " .. table.concat(list, " or ")
+  local ok, found, seen = pcall(pane.watch, pane, function(screen)
+    local now, seen = state(pane, screen)
+    if wanted[now] then return now, seen end
+    return nil, "it is " .. now .. " (" .. seen.rule .. ")", seen.recheck
+  end, { timeout = options.timeout, what = what, read = true })
+  if ok then return found, seen end
+  if wanted.dead and bridge.is(found, "dead") then
     return "dead", { state = "dead", rule = "the pane is gone" }
   end
-  error(state, 0)
+  error(found, 0)
 end
 
 methods.wait_state = bridge.define(

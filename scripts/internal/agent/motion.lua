@@ -1,9 +1,9 @@
--- Tells work from rest in an agent that keeps no records that are known: a working screen changes
+-- Tells working from idle for an agent whose records cannot be read: a working screen changes
 -- several times a second, and an idle one not at all.
 local STILL_SECONDS = 0.6
 local CHANGES, CHANGE_SECONDS = 3, 0.1 -- this many changes, this far apart, are work
 
----The picture that each pane was last seen to keep.
+---The screen at which each pane was last found to be still.
 ---@type table<bridge.Pane, string>
 local still = setmetatable({}, { __mode = "k" })
 

@@ -1,4 +1,4 @@
--- Says what is true of a pane. It and the modules beside it are the only callers of profiles.
+-- Finds a pane's agent and its state. Only this module and those beside it call profiles.
 local profiles, witnesses = require("internal.agent.profiles"), require("internal.agent.witnesses")
 
 local observer = {}
@@ -50,8 +50,8 @@ function observer.conversation(agent)
   return require("internal.agent.records.conversation").of(agent)
 end
 
----Calls a function that reads records. Files that cannot be read, such as another user's, say
----nothing: the results are then nil and the reason.
+---Calls a function that reads records. If the files cannot be read, as when they are another
+---user's, it returns nil and the reason.
 ---@param read function
 ---@param ... any
 ---@return any, any
@@ -62,8 +62,8 @@ function observer.consult(read, ...)
   error(first, 0)
 end
 
----Why a dialog that shows no stored call is in doubt. It is not if a profile's own `classify` vouches
----for its text, and no call is stored that it could be hiding.
+---Why a dialog that shows no stored call cannot be judged. Nil if the profile's own `classify` says
+---that its text is whole, and no call is stored that it could be hiding.
 ---@param seen bridge.Classified
 ---@param open bridge.Call[]
 ---@param has_records boolean
@@ -77,7 +77,7 @@ local function doubt_about(seen, open, has_records)
   end
 end
 
----Says in a dialog's prompt which of the stored calls it is about.
+---Adds to a dialog's prompt the stored calls that it could be about.
 ---@param seen bridge.Classified
 ---@param screen bridge.Screen
 ---@param conversation bridge.Conversation?
@@ -120,8 +120,8 @@ local function hidden_agent(screen)
   }
 end
 
----Whether an agent has run for too long to be starting behind an input box. A setting may give it
----that look for good.
+---Whether an agent has run for too long to be still starting. Some settings make a running agent
+---look as it does at start-up.
 ---@param agent bridge.Agent
 ---@return boolean
 local function has_started(agent)
@@ -225,7 +225,7 @@ function observer.observe(pane, screen, expected)
   return seen
 end
 
----What is wrong with a profile, as far as that shows without a pane.
+---Tries a profile on a blank screen, and returns what is wrong with it.
 ---@param name string
 ---@return string?
 function observer.try_profile(name)

@@ -6,7 +6,7 @@ local loaded = {}
 ---What is wrong with a profile, by its name.
 ---@type table<string, string>
 local problems = {}
----Answers by command line, since many panes run the same one.
+---Profile names by command line, since many panes run the same command.
 local known, known_count = {}, 0
 local names, own = bridge.scripts("agents")
 

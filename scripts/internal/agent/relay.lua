@@ -1,4 +1,4 @@
--- An agent behind ssh or docker is known only by its screen.
+-- Identifies an agent behind a relay such as ssh or docker, where only its screen can be seen.
 local profiles, screens = require("internal.agent.profiles"), require("lib.screens")
 
 local relay = {}

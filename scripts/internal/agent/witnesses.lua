@@ -101,8 +101,8 @@ end
 ---@field records? bridge.Claim
 ---@field clue? bridge.Claim
 
----The state that follows from all witnesses. A screen that shows no work does not deny any, since
----its wording may have changed.
+---The state that follows from all witnesses. A screen with no sign of work does not prove that the
+---agent is idle, since its wording may have changed.
 ---@param screen bridge.Screen
 ---@param seen bridge.Classified what the screen says
 ---@param claims bridge.Claims

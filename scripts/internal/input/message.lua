@@ -5,7 +5,7 @@ local guard, header = require("internal.input.guard"), require("internal.messagi
 ---@param pane bridge.Pane
 ---@return table<string, string|false>
 local function count_round_trip(sender, pane)
-  local loops = require("internal.messaging.loops")
+  local loops = require("internal.messaging.round_trips")
   local length, endless = loops.extend(sender, pane)
   if endless then
     bridge.fail(

@@ -1,5 +1,6 @@
 -- Gives an agent a message in a turn of its own, and waits for the whole answer.
-local asking, await = require("internal.messaging.deadlock"), require("internal.messaging.await")
+local without_deadlock, await =
+  require("internal.messaging.deadlock"), require("internal.messaging.await")
 local messages, turns = require("internal.messaging.message"), require("internal.agent.turns")
 
 local ask = {}
@@ -30,15 +31,10 @@ end
 local function from_screen(agent, message)
   local pane, text = agent.pane, turns.answer_on_screen(agent, message.id)
   if text then return { status = "done", text = text } end
-  return bridge.fail(
-    "incomplete",
-    "the stored conversation of pane "
-      .. pane
-      .. " was not found, and the answer on its screen may be cut",
-    {
-      hint = "the message was delivered; see the screen with: tmux-bridge read " .. pane.id,
-    }
-  )
+  local why = "the conversation of pane %s was not found, and the answer on its screen may be cut"
+  return bridge.fail("incomplete", why:format(pane), {
+    hint = "the message was delivered; see the screen with: tmux-bridge read " .. pane.id,
+  })
 end
 
 ---@param pane bridge.Pane
@@ -64,12 +60,8 @@ local function turn_end(pane, message, turn, tell)
     if seen.problem then bridge.fail("refused", seen.problem) end
     tell(seen)
     active_at = resting and active_at or bridge.now()
-    if
-      not now
-      and bridge.now() - active_at > (turns.are_stored(seen.source) and STORE_SECONDS or 1)
-    then
-      return from_screen(seen.source, message)
-    end
+    local late = bridge.now() - active_at > (turns.are_stored(seen.source) and STORE_SECONDS or 1)
+    if not now and late then return from_screen(seen.source, message) end
     return nil, "it is " .. state, seen.recheck
   end
   return pane:watch(step, { what = "the answer", every = 0.5 })
@@ -90,10 +82,7 @@ local function converse(pane, message, resumed)
   end
   local last = turn_end(pane, message, turn, tell)
   if last.blocked then
-    bridge.fail(
-      "agent",
-      "a hook of the agent in pane " .. pane .. " blocked the message: " .. last.text
-    )
+    bridge.fail("agent", "a hook in pane " .. pane .. " blocked the message: " .. last.text)
   elseif last.status == "interrupted" then
     bridge.fail("interrupted_turn", "the turn in pane " .. pane .. " was interrupted")
   elseif last.status ~= "done" then
@@ -120,17 +109,13 @@ end
 ---@return string id
 function ask.with_id(pane, text, options)
   local sender = messages.sender()
-  local message = bridge.within(
-    "sender",
-    sender or false,
-    function() return messages.new(pane, text, { ask = true }) end
-  )
+  local message = messages.new(pane, text, { ask = true, sender = sender or false })
   refuse_unreadable(require("internal.agent.observer").identify(pane))
   local step = bridge.context("step")
   local note = step and require("internal.runs.steps").question(step, pane, message)
   if note and note.answer then return note.answer, message.id end
 
-  local ok, answer = pcall(asking, sender, pane, function()
+  local ok, answer = pcall(without_deadlock, sender, pane, function()
     return bridge.timeout(
       options.timeout or math.huge,
       function() return converse(pane, message, note and note.resumed or false) end

@@ -1,6 +1,6 @@
--- One try at giving a pane a message.
-local composer, ledger =
-  require("internal.messaging.composer"), require("internal.messaging.ledger")
+-- Makes one attempt to deliver a message, under the pane's lock.
+local input_box, ledger =
+  require("internal.messaging.input_box"), require("internal.messaging.ledger")
 local input, observer = require("internal.agent.input"), require("internal.agent.observer")
 local plan, submit = require("internal.messaging.plan"), require("internal.messaging.submit")
 
@@ -8,7 +8,7 @@ local attempt = {}
 
 attempt.OPTIONS = { ledger.OPTION }
 
-local PASTES, LEAST_PATIENCE = 3, 0.1
+local MOST_PASTES, LEAST_LOCK_SECONDS = 3, 0.1
 
 ---Observes a screen, and raises unless the program that the message is for is still there.
 ---@param pane bridge.Pane
@@ -32,7 +32,7 @@ function attempt.look(pane, screen, message, open)
   return seen
 end
 
----What keeps a new message out of this screen, if anything.
+---Why the message cannot be pasted now, or nil if it can.
 ---@param seen bridge.Observation
 ---@param message bridge.Message
 ---@return string?
@@ -42,7 +42,7 @@ function attempt.obstacle(seen, message)
     local obstacle = seen.state ~= "unknown" and plan.OBSTACLES[seen.state] or nil
     -- Behind a relay, the input box that identifies an agent comes back after a dialog.
     if not seen.source.is_relay then
-      require("internal.messaging.plain").check_mode(seen.source.pane)
+      require("internal.messaging.line_reader").check_mode(seen.source.pane)
     end
     return obstacle
   end
@@ -56,12 +56,12 @@ end
 
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
----@param book bridge.Ledger
+---@param deliveries bridge.Ledger
 ---@param message bridge.Message
 ---@param seen bridge.Observation
 ---@param pasted bridge.Pasted
-local function paste(pane, screen, book, message, seen, pasted)
-  book.open = {
+local function paste(pane, screen, deliveries, message, seen, pasted)
+  deliveries.open = {
     id = message.id,
     time = bridge.now(),
     process = message.process,
@@ -69,12 +69,12 @@ local function paste(pane, screen, book, message, seen, pasted)
     head = pasted.head,
     working = seen.state == "working" or nil,
     bytes = #pasted.text,
-    trace = pasted.trace,
+    fingerprint = pasted.fingerprint,
   }
   local set = message.chain
-      and require("internal.messaging.loops").option(message.process, message.chain)
+      and require("internal.messaging.round_trips").option(message.process, message.chain)
     or {}
-  set[ledger.OPTION] = ledger.option(book)[ledger.OPTION]
+  set[ledger.OPTION] = ledger.option(deliveries)[ledger.OPTION]
   local pastes = input.pastes(seen, pasted.head, pasted.text:sub(#pasted.head + 1))
   message.pasted = true
   local ok, err =
@@ -87,17 +87,17 @@ end
 local EXITED =
   { step = "failed", kind = "lost", reason = "the agent exited with the text in its input box" }
 
----Sees the open message through, whoever pasted it.
+---Finishes the delivery of the open message, whichever sender pasted it.
 ---@param pane bridge.Pane
----@param book bridge.Ledger
+---@param deliveries bridge.Ledger
 ---@param message bridge.Message
 ---@param pasted bridge.Pasted what is known of the open message
 ---@return bridge.Action
-local function finish(pane, book, message, pasted)
-  local open, action = assert(book.open), EXITED
+local function finish(pane, deliveries, message, pasted)
+  local open, action = assert(deliveries.open), EXITED
   if open.process == message.process then
     local function look(screen) return attempt.look(pane, screen, message, open) end
-    local ok, result = pcall(submit, pane, book, pasted, look)
+    local ok, result = pcall(submit, pane, deliveries, pasted, look)
     -- A command such as /exit ends the agent that takes it.
     local ended_it = open.head == ""
       and open.id == message.id
@@ -108,35 +108,37 @@ local function finish(pane, book, message, pasted)
     action = ok and result or error(result, 0)
   end
   if action.step == "hold" then return action end
-  ledger.close(book, open.id, action.outcome or action.step, message)
-  -- The outcome stands, even if the pane has just closed.
-  pcall(pane.set, pane, ledger.option(book))
+  ledger.close(deliveries, open.id, action.outcome or action.step, message)
+  -- A failure to store the outcome, as when the pane has just closed, does not change it.
+  pcall(pane.set, pane, ledger.option(deliveries))
   return action
 end
 
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
----@param book bridge.Ledger
+---@param deliveries bridge.Ledger
 ---@param message bridge.Message
 ---@param seen bridge.Observation
 ---@return bridge.Action
-local function paste_and_finish(pane, screen, book, message, seen)
-  local pasted = composer.describe(input.literal(seen, message))
+local function paste_and_finish(pane, screen, deliveries, message, seen)
+  local pasted = input_box.describe(input.literal(seen, message))
   pasted.fresh = true
   return bridge.ensure(function()
-    paste(pane, screen, book, message, seen, pasted)
-    return finish(pane, book, message, pasted)
+    paste(pane, screen, deliveries, message, seen, pasted)
+    return finish(pane, deliveries, message, pasted)
   end, function(err)
     if err == nil then return end
-    -- A cancelled sender does not leave its text in the composer.
+    -- A cancelled sender does not leave its text in the input box.
     pcall(function()
-      book, pasted.fresh = ledger.read(pane:screen({ options = attempt.OPTIONS })), nil
-      if book.open and book.open.id == message.id then finish(pane, book, message, pasted) end
+      deliveries, pasted.fresh = ledger.read(pane:screen({ options = attempt.OPTIONS })), nil
+      if deliveries.open and deliveries.open.id == message.id then
+        finish(pane, deliveries, message, pasted)
+      end
     end)
   end)
 end
 
----How a message ended that another sender has seen through.
+---The action for a message whose delivery another sender has finished.
 ---@param outcome string
 ---@return bridge.Action
 local function ended_as(outcome)
@@ -152,15 +154,15 @@ end
 ---@return bridge.Action
 local function locked(pane, message, ended)
   local screen = pane:screen({ options = attempt.OPTIONS })
-  local book = ledger.read(screen)
-  local earlier, open = ledger.outcome(book, message.id), book.open
+  local deliveries = ledger.read(screen)
+  local earlier, open = ledger.outcome(deliveries, message.id), deliveries.open
   if earlier then return ended_as(earlier) end
   local seen = attempt.look(pane, screen, message, open)
   if open then
     local mine = open.id == message.id
-    local pasted = { head = open.head, trace = open.trace }
-    if mine then pasted = composer.describe(input.literal(seen, message)) end
-    local action = finish(pane, book, message, pasted)
+    local pasted = { head = open.head, fingerprint = open.fingerprint }
+    if mine then pasted = input_box.describe(input.literal(seen, message)) end
+    local action = finish(pane, deliveries, message, pasted)
     return (mine or action.step == "hold") and action or locked(pane, message, ended)
   end
 
@@ -168,13 +170,13 @@ local function locked(pane, message, ended)
   if obstacle then return { step = "hold", reason = obstacle } end
   local outcome = ended and ended()
     or seen.agent == "generic"
-      and require("internal.messaging.plain").give(pane, screen, book, message, seen)
+      and require("internal.messaging.line_reader").give(pane, screen, deliveries, message, seen)
   return outcome and { step = "done", outcome = outcome }
-    or paste_and_finish(pane, screen, book, message, seen)
+    or paste_and_finish(pane, screen, deliveries, message, seen)
 end
 
----Returns an outcome, or nil and what is in the way. Then the message may be in the composer, and
----the next attempt takes it from there: however many are made, it is submitted once.
+---Returns an outcome, or nil and the obstacle. The message may then be in the input box, and the next
+---attempt continues from there. It is submitted once, however many attempts are made.
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 ---@param patience number? seconds to wait for other senders
@@ -182,18 +184,18 @@ end
 ---@return string? outcome
 ---@return string? obstacle
 function attempt.make(pane, message, patience, ended)
-  for _ = 1, PASTES do
+  for _ = 1, MOST_PASTES do
     local entered, deadline = false, bridge.now() + (patience or math.huge)
     local ok, action = pcall(pane.lock, pane, function()
       entered = true
       return locked(pane, message, ended)
-    end, { timeout = patience and math.max(patience, LEAST_PATIENCE) })
+    end, { timeout = patience and math.max(patience, LEAST_LOCK_SECONDS) })
     if not ok then
       local waited = not entered and bridge.is(action, "timeout") and bridge.now() >= deadline
       if waited or bridge.is(action, "busy") then return nil, "another sender has the pane" end
       error(action, 0)
     elseif action.step == "done" or action.step == "hold" then
-      -- The agent has it, whether or not it can be followed.
+      -- The agent has the message, so a failure to store it for the follower is no error.
       if action.follow then
         pcall(require("internal.messaging.held").store, pane, message, action.outcome)
       end
@@ -207,7 +209,7 @@ function attempt.make(pane, message, patience, ended)
     end
   end
   local text = "the agent in pane %s dropped the paste %d times; it was not submitted"
-  return bridge.fail("lost", text:format(pane, PASTES))
+  return bridge.fail("lost", text:format(pane, MOST_PASTES))
 end
 
 return attempt

@@ -1,7 +1,9 @@
+-- Repeats attempts to deliver a message until one succeeds.
 local attempt, ledger = require("internal.messaging.attempt"), require("internal.messaging.ledger")
 local held = require("internal.messaging.held")
 
--- One dialog often follows another, and a person who has cleared a draft may start a new one.
+-- How long to wait once the way is clear. One dialog often follows another, and a person who has
+-- cleared a draft may start a new one.
 local CLEAR_SECONDS = 0.3
 local REDRAW_SECONDS = 3
 
@@ -21,15 +23,15 @@ return function(pane, message, options)
   ---@param screen bridge.Screen
   ---@return string?
   local function obstacle_on(screen)
-    local book = ledger.read(screen)
-    if ledger.outcome(book, message.id) then return end
-    local seen = attempt.look(pane, screen, message, book.open)
+    local deliveries = ledger.read(screen)
+    if ledger.outcome(deliveries, message.id) then return end
+    local seen = attempt.look(pane, screen, message, deliveries.open)
     recheck = seen.recheck
     if options.on_screen then options.on_screen(seen) end
     -- An open message looks like a draft, and any sender may finish it.
     local box_hidden = seen.prompt and (seen.composer or "") == ""
-    local obstacle = (box_hidden or not book.open) and attempt.obstacle(seen, message)
-    -- Between two screens of an agent behind a relay, there may be one that identifies nothing.
+    local obstacle = (box_hidden or not deliveries.open) and attempt.obstacle(seen, message)
+    -- Between two screens of an agent behind a relay, there may be one that does not identify it.
     if not obstacle and seen.agent == "generic" and seen.source.is_relay then
       unknown_since = unknown_since or bridge.now()
       if bridge.now() < unknown_since + REDRAW_SECONDS then

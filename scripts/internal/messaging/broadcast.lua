@@ -1,3 +1,4 @@
+-- `bridge.broadcast`: sends one message to many panes at once.
 local profiles = require("internal.agent.profiles")
 
 ---@param server bridge.Server

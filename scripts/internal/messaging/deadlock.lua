@@ -1,5 +1,5 @@
--- Two agents that each wait for the other's answer would wait for ever. An asker says whom it
--- waits for in an option of its own pane, and keeps that fresh.
+-- Two agents that each wait for the other's answer would wait for ever. A pane that asks lists
+-- the panes that it waits for in a pane option, and renews that while it waits.
 local OPTION, FRESH_SECONDS = require("internal.options").asking, 6
 
 ---How many of this process's questions wait for each pane id.

@@ -1,6 +1,7 @@
 -- Follows one pane's messages that are queued, paused or not yet answered, until each is in the
 -- conversation or its sender has been told.
-local composer, fate = require("internal.messaging.composer"), require("internal.messaging.fate")
+local input_box, follow_plan =
+  require("internal.messaging.input_box"), require("internal.messaging.follow_plan")
 local held, ledger = require("internal.messaging.held"), require("internal.messaging.ledger")
 local input, messages = require("internal.agent.input"), require("internal.messaging.message")
 local observer, undelivered =
@@ -41,13 +42,13 @@ local function find_in_box(all, view)
   for _, followed in ipairs(all) do
     local message = followed.message
     if message.outcome ~= "paused" and seen.agent ~= "generic" and agent_of(followed, view) then
-      followed.pasted = followed.pasted or composer.describe(input.literal(seen, message))
+      followed.pasted = followed.pasted or input_box.describe(input.literal(seen, message))
       candidates[#candidates + 1] = followed.pasted
     end
   end
   local open = ledger.read(assert(view.screen)).open
-  candidates[#candidates + 1] = open and { head = open.head, trace = open.trace }
-  view.boxed = composer.held_in(seen.composer, candidates, input.collapsed(seen))
+  candidates[#candidates + 1] = open and { head = open.head, fingerprint = open.fingerprint }
+  view.boxed = input_box.held_in(seen.composer, candidates, input.collapsed(seen))
   for _, pasted in ipairs(view.boxed) do
     view.in_box[pasted] = true
   end
@@ -123,7 +124,7 @@ local function advance(all, view)
   if view.seen then find_in_box(all, view) end
   local actions, on_box = {}, nil ---@type bridge.Action[], bridge.Action?
   for i, followed in ipairs(all) do
-    actions[i] = fate(facts_of(followed, view))
+    actions[i] = follow_plan(facts_of(followed, view))
     on_box = actions[i].withdraw and actions[i]
       or on_box
       or actions[i].step == "press" and actions[i]

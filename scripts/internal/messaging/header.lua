@@ -1,3 +1,5 @@
+-- Writes the header that tells an agent who a message is from.
+
 ---Keeps a name from closing the header, or adding a line to it.
 ---@param name string
 ---@return string

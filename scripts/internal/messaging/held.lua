@@ -66,7 +66,7 @@ end
 
 held.method = bridge.define("pane:held(self: pane)", ids)
 
----Starts a courier for a queue that has none.
+---Starts a courier, the process that delivers or follows a folder's messages, unless one is running.
 ---@param folder string
 function held.attend(folder)
   if fs.lock(folder, function() end) then bridge.detach({ fs.program, "courier", folder }) end
@@ -174,7 +174,7 @@ function held.notify(server, message, caller, text)
   pcall(server.notify, server, "tmux-bridge: " .. text)
 end
 
----Prints the notices that are for this caller, or that have waited ten minutes for theirs.
+---Prints the notices that are for this caller, or that have waited ten minutes for their own caller.
 ---@param folder string
 local function tell(folder)
   local told, me = pcall(bridge.self)

@@ -1,3 +1,4 @@
+-- Makes a message with its header, and logs what becomes of it.
 local header, log = require("internal.messaging.header"), require("internal.log.writer")
 
 local message = {}
@@ -14,11 +15,11 @@ local message = {}
 ---@field from? string
 ---@field from_label? string
 ---@field from_server_pid? integer
----@field when_idle? boolean It waits for a turn of its own.
+---@field when_idle? boolean It waits until the agent is idle, as for `ask`.
 ---@field chain? integer How many messages between agents have led to it, itself included.
 ---@field endless? boolean That chain is too long.
----@field pasted? boolean It may be in the composer, or beyond.
----@field queue? string Who stores it, once it is held.
+---@field pasted? boolean It may have reached the input box.
+---@field queue? string The id of the queue that holds it.
 
 ---The calling pane. A broadcast looks it up once for all its messages.
 ---@return bridge.Pane?
@@ -29,12 +30,12 @@ end
 
 ---@param pane bridge.Pane
 ---@param text string
----@param options { raw?: boolean, ask?: boolean, sender?: false }
+---@param options { raw?: boolean, ask?: boolean, sender?: bridge.Pane|false }
 ---@return bridge.Message
 function message.new(pane, text, options)
   text = bridge.text.clean(text)
   if not text:find("%S") then bridge.fail("invalid", "the message is empty") end
-  local sender = options.sender ~= false and message.sender()
+  local sender = options.sender == nil and message.sender() or options.sender
   local new = { id = bridge.text.id(), time = bridge.now(), head = "", body = text, text = text }
   new.from, new.from_label = sender and sender.id or nil, sender and sender.label or nil
   new.from_server_pid = sender and sender.server_pid or nil
@@ -43,7 +44,7 @@ function message.new(pane, text, options)
   new.when_idle = options.ask
   -- Only the commands set this, so a workflow's messages do not count.
   if bridge.context("counts_round_trips") then
-    new.chain, new.endless = require("internal.messaging.loops").extend(sender or nil, pane)
+    new.chain, new.endless = require("internal.messaging.round_trips").extend(sender or nil, pane)
   end
   if not options.raw then
     local from, reachable = header(pane, sender or nil)

@@ -1,5 +1,5 @@
--- Decides the next step of a delivery from its phase, one observation and the time. It touches
--- nothing, and knows nothing of any one agent.
+-- Decides the next step of a delivery from its phase, one observation and the time. It is a pure
+-- function, with no special case for any agent.
 local plan = {}
 
 local SHOW_SECONDS = 3 -- for a paste to show, or a key to be taken, before the lock is given up
@@ -9,8 +9,8 @@ local STORE_SECONDS = 2.5 -- for one that shows to pass the agent's hooks and be
 local DROPPED_SECONDS = 8 -- before a submitted message that is nowhere is pasted again
 local LOST_SECONDS = 20 -- for any sign of a message that has left the input box
 local RETRY_SECONDS = 0.6 -- between the first two presses of the key; it doubles
-local CALM_SECONDS = 0.1 -- for which the agent must have had nothing to do before another press
-local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
+local CALM_SECONDS = 0.1 -- for which the agent must have been inactive before another press
+local STEADY_SECONDS = 0.4 -- for which a screen must last, to rule out a half-drawn frame
 local MOST_PRESSES = 5
 local BYTES_PER_SECOND = 20000 -- that the slowest agent draws
 local WAIT = { step = "wait" }
@@ -18,7 +18,7 @@ local WAIT = { step = "wait" }
 ---What is in the way of a message in each state.
 local OBSTACLES = {
   asking = "a dialog is open",
-  draft = "there is a draft in the composer",
+  draft = "there is a draft in the input box",
   working = "the agent is working",
   starting = "the agent is starting",
   unknown = "the agent's state is unknown",
@@ -28,15 +28,15 @@ plan.OBSTACLES = OBSTACLES
 ---How far a delivery has come.
 ---@class bridge.Progress
 ---@field phase "waiting"|"pasted"|"pressed"
----@field when_idle? boolean The message waits for a turn of its own.
+---@field when_idle? boolean The message waits until the agent is idle.
 ---@field pasted_at? number
 ---@field bytes? integer
----@field began? number When this sender took the pasted message on.
+---@field began? number When this attempt began.
 ---@field outcome? "delivered"|"queued" What the key that was pressed leads to.
 ---@field pressed_at? number
 ---@field presses? integer
 ---@field behind_at? number When the agent last had input to read or work to do.
----@field was_working? boolean The agent was at the paste. A tall text can hide the signs of that.
+---@field was_working? boolean The agent was working at the paste.
 ---@field never_showed? boolean The input box has been watched, and empty, ever since the paste.
 ---@field saw_work? boolean The screen has shown work since the key.
 ---@field left? boolean The input box has been empty since the key.
@@ -44,18 +44,18 @@ plan.OBSTACLES = OBSTACLES
 ---@field ours? boolean The input box held the message at the last look.
 ---@field since? number When `ours` last changed.
 
----One observation, as it bears on one message.
+---What one observation says about one message.
 ---@class bridge.Facts
 ---@field state bridge.State
 ---@field dialog? boolean
----@field shows_work? boolean The screen itself does.
+---@field shows_work? boolean The screen shows work, whatever the other witnesses say.
 ---@field box? "empty"|"ours"|"part"|"mixed"|"other" What the input box holds; "mixed" is ours with more.
 ---@field keys? string[] What submits the input box, if anything does so safely now.
 ---@field key_delay? number
 ---@field unread? boolean The agent has input that it has not read.
 ---@field running? boolean Its process is computing.
 ---@field trace? bridge.Arrival
----@field has_records? boolean The message can be looked for in them.
+---@field has_records? boolean The agent's records can be searched for the message.
 ---@field takes_back? boolean The agent may give a message back until it has begun to answer.
 ---@field blocked? string Why a hook has blocked the message.
 
@@ -115,7 +115,7 @@ local function while_in_box(progress, facts, now)
   local presses = progress.presses or 0
   local due = progress.since + (facts.key_delay or 0)
   if progress.phase == "pressed" then
-    -- An agent that is behind with its input or its drawing would submit the text once a key.
+    -- An agent that has not yet handled the first key would submit the text twice.
     if facts.unread or facts.running then progress.behind_at = now end
     local retry_at = (progress.pressed_at or progress.began)
       + RETRY_SECONDS * 2 ^ math.max(presses - 1, 0)
@@ -152,11 +152,11 @@ local function has_arrived(progress, facts, absent)
   local trace, steady = facts.trace, absent > STEADY_SECONDS
   local emptied = progress.phase == "pressed" and (facts.box == "empty" or steady)
   if trace == "shown" then
-    -- A hook may yet block it. Records that stay silent may be in a form that is not known.
+    -- A hook may still block it. The wait is bounded, since the records' format may have changed.
     local awaited = facts.has_records and progress.outcome ~= "queued" and not facts.dialog
     local patience = facts.state == "working" and STORE_SECONDS or TRACE_SECONDS
     if awaited and absent <= patience then return false end
-    -- In an input box that was not recognised, it would show too.
+    -- The id would also show in an input box that was not recognised, so one must be found.
     return facts.box == "empty" and steady or emptied and (facts.box ~= nil or facts.dialog)
   elseif trace == "stored" or trace == "answered" then
     -- An agent may store a first message and only then replace its screen, and any paste in it.
@@ -187,7 +187,7 @@ local function while_absent(progress, facts, now)
   local absent, age = now - progress.since, now - progress.pasted_at
   local drawn = age >= DRAW_SECONDS + progress.bytes / BYTES_PER_SECOND
   if facts.box == "mixed" then
-    local reason = "someone typed into the composer along with the message"
+    local reason = "someone typed into the input box along with the message"
     return absent > STEADY_SECONDS and hold(reason) or nil
   elseif facts.box == "part" then
     local final = drawn and facts.state == "draft" and not (facts.unread or facts.running)
@@ -201,7 +201,7 @@ local function while_absent(progress, facts, now)
     return hold(OBSTACLES.asking)
   end
   if facts.box ~= "empty" or facts.unread or not drawn then return nil end
-  -- An idle agent has no queue, so what it has not stored, it does not have.
+  -- An idle agent has no queue, so a message that it has not stored was dropped.
   local idle = facts.state == "idle"
   local swallowed = progress.phase == "pasted"
     and (progress.never_showed or idle and facts.trace ~= "untraceable")

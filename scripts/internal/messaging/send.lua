@@ -1,3 +1,4 @@
+-- `pane:send`: delivers a message now, waits until it can, or holds it.
 local attempt, messages =
   require("internal.messaging.attempt"), require("internal.messaging.message")
 local held = require("internal.messaging.held")
@@ -19,7 +20,7 @@ end
 ---@return string? obstacle
 local function hold(pane, message, obstacle)
   local seen = attempt.look(pane, pane:screen(), message)
-  -- A screen that is being redrawn is not worth holding a message for.
+  -- The screen may only be half drawn, so wait briefly before holding the message.
   if not (seen.composer or seen.prompt or message.agent == "generic" or held.waiting(pane)[1]) then
     local ok, result = pcall(await, pane, message, REDRAW_SECONDS)
     if ok then return result end
@@ -38,7 +39,7 @@ end
 ---@return string reason
 local function pause(pane, message)
   local reason = ("%s; a person can release it with: tmux-bridge held --release %s"):format(
-    require("internal.messaging.loops").REASON,
+    require("internal.messaging.round_trips").REASON,
     message.id
   )
   held.store(pane, message, "paused")
@@ -59,11 +60,8 @@ local function deliver(pane, message, options)
   end
   if outcome then return outcome end
   if options.hold then return hold(pane, message, obstacle or "earlier messages are held") end
-  return await(
-    pane,
-    message,
-    math.max(math.floor((message.time + timeout - bridge.now()) * 10 + 0.5) / 10, 0)
-  )
+  local tenths_left = math.floor((message.time + timeout - bridge.now()) * 10 + 0.5)
+  return await(pane, message, math.max(tenths_left / 10, 0))
 end
 
 ---@param pane bridge.Pane

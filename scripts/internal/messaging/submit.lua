@@ -1,6 +1,6 @@
 -- Takes a pasted message from the input box to the agent, by the steps that the plan gives.
-local composer, ledger =
-  require("internal.messaging.composer"), require("internal.messaging.ledger")
+local input_box, ledger =
+  require("internal.messaging.input_box"), require("internal.messaging.ledger")
 local input, plan = require("internal.agent.input"), require("internal.messaging.plan")
 
 ---How long input may be on its way to an agent behind ssh or docker.
@@ -8,12 +8,12 @@ local RELAY_SECONDS = 15
 
 ---Returns the action that ends the attempt.
 ---@param pane bridge.Pane
----@param book bridge.Ledger
+---@param deliveries bridge.Ledger
 ---@param pasted bridge.Pasted
 ---@param look fun(screen: bridge.Screen): bridge.Observation
 ---@return bridge.Action
-return function(pane, book, pasted, look)
-  local open, trace = assert(book.open), nil
+return function(pane, deliveries, pasted, look)
+  local open, trace = assert(deliveries.open), nil
   ---@type bridge.Progress
   local progress = {
     phase = open.pressed and "pressed" or "pasted",
@@ -37,7 +37,7 @@ return function(pane, book, pasted, look)
       state = seen.state,
       dialog = seen.prompt ~= nil,
       shows_work = seen.drawn == "working",
-      box = composer.content(seen.composer, pasted, input.collapsed(seen)),
+      box = input_box.content(seen.composer, pasted, input.collapsed(seen)),
       keys = input.keys(seen, open.head == ""),
       key_delay = input.key_delay(seen, open.bytes),
       unread = seen.source.is_relay and in_transit or pane:unread() > 0,
@@ -62,7 +62,7 @@ return function(pane, book, pasted, look)
     if action.step == "press" then
       open.pressed, open.pressed_at, open.presses =
         progress.outcome, progress.pressed_at, progress.presses
-      local set = ledger.option(book)
+      local set = ledger.option(deliveries)
       pane:input({ keys = facts.keys, after = screen, same_program = true, set = set })
     elseif action.step ~= "wait" then
       if action.withdraw then require("internal.messaging.withdraw")(pane, screen, { pasted }) end

@@ -10,8 +10,8 @@ return function(pane, screen, messages)
   local rows = screen.height -- Presses of the submit key may have added some.
   local keys = { "A" } -- This leaves vim's normal mode. In any other it is one more letter to erase.
   for _, message in ipairs(messages) do
-    local trace = message.trace
-    rows = rows + trace.lines + 4 * (trace.size + trace.others) / screen.width
+    local fingerprint = message.fingerprint
+    rows = rows + fingerprint.lines + 4 * (fingerprint.size + fingerprint.others) / screen.width
   end
   for row = 1, math.min(rows, MOST_ROWS) do
     keys[2 * row], keys[2 * row + 1] = "C-u", "BSpace"

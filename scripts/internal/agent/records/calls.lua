@@ -1,5 +1,5 @@
--- Lists the unfinished calls that a dialog could be about. Leaving out the true one could get
--- another approved in its place, so a conversation is ruled out only on evidence.
+-- Lists the unfinished calls that a dialog could be about. Leaving out the right call could get
+-- it approved by the rule for another, so a conversation is ruled out only on evidence.
 local stored = require("lib.stored")
 
 local TAIL_BYTES = 4 * 1024 * 1024 -- how far from a file's end an unfinished call may be

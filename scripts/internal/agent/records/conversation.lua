@@ -100,7 +100,7 @@ end
 function Conversation:stream(purpose, source, from)
   local streams, key = self.streams[purpose], source.id .. "\0" .. source.path
   local stream = streams[key]
-  -- It is taken out while it is read, so that no other task uses it, and a cancelled read is dropped.
+  -- The stream leaves the cache while it is read, so no other task uses it and a cancelled read drops it.
   streams[key] = nil
   if not (stream and stream:update()) then
     stream = require("internal.agent.records.stream").open(self, source, from)

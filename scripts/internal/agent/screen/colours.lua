@@ -5,7 +5,7 @@ local colours = {}
 ---@field light number From 0 for black to 1 for white.
 ---@field tint number From 0 for a grey to 1 for a pure colour.
 
----The most tint that a faint colour, a text colour and a grey have. Accents have more.
+---The highest tint of a faint colour, a text colour and a grey. Accent colours have more.
 local FAINT_TINT, TEXT_TINT, GREY_TINT = 0.3, 0.25, 0.1
 ---A colour is weaker than another if it has at most this fraction of its contrast.
 local WEAKER = 0.85

@@ -11,7 +11,7 @@ local dialogs = {}
 
 ---The labels that mean "yes, this once". Any other yes may grant more.
 local ONCE = [[(?i)\A(yes|allow|approve)(,? (proceed|allow once|once))?\z]]
----No other key is pressed, whatever the screen says, since a request can write on the screen.
+---No other key is pressed, whatever the screen says, since a command's text can imitate a choice.
 local YES_KEYS = { ["1"] = true, y = true, Enter = true }
 local KEY_HINT = [[(?i)\b(esc|escape|enter)\b|↵]]
 ---How many rows of hints and footer may follow the choices.

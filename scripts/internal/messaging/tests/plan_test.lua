@@ -31,8 +31,8 @@ test("before the paste", function()
       facts("idle", "empty", { keys = false }),
       "the agent's submit key is bound to one that tmux cannot send",
     },
-    { working("other"), "there is a draft in the composer" },
-    { facts("draft", "other"), "there is a draft in the composer" },
+    { working("other"), "there is a draft in the input box" },
+    { facts("draft", "other"), "there is a draft in the input box" },
     { dialog(), "a dialog is open" },
     { facts("starting"), "the agent is starting" },
     { facts("unknown", "empty"), "the agent's state is unknown" },
@@ -85,7 +85,7 @@ local STORIES = {
   },
   ["a person types along with it"] = {
     { 0, facts("draft", "mixed"), "wait" },
-    { 0.5, facts("draft", "mixed"), "someone typed into the composer along with the message" },
+    { 0.5, facts("draft", "mixed"), "someone typed into the input box along with the message" },
   },
   ["a dialog takes the place of the input box before the key"] = {
     { 0, dialog("missing"), "wait" },

@@ -1,21 +1,22 @@
-local composer = require("internal.messaging.composer")
+local input_box = require("internal.messaging.input_box")
 
 local HEAD, PASTED = "[tmux-bridge from:a id:0123456789", "%[Pasted %d+ bytes%]"
 
 local function pasted(text, head)
-  return composer.describe(head or HEAD, head and text or "] " .. text)
+  return input_box.describe(head or HEAD, head and text or "] " .. text)
 end
-local function content(shown, text) return composer.content(shown, pasted(text), PASTED) end
+local function content(shown, text) return input_box.content(shown, pasted(text), PASTED) end
 
 ---Also as a sender that has only the trace.
 local function holds(shown, text)
-  local orphan = { head = HEAD, trace = bridge.json.decode(bridge.json.encode(pasted(text).trace)) }
+  local orphan =
+    { head = HEAD, fingerprint = bridge.json.decode(bridge.json.encode(pasted(text).fingerprint)) }
   local known = content(shown, text) == "ours"
-  test.equal({ shown, composer.content(shown, orphan, PASTED) == "ours" }, { shown, known })
+  test.equal({ shown, input_box.content(shown, orphan, PASTED) == "ours" }, { shown, known })
   return known
 end
 
-test("a message is known wherever the composer wraps it", function()
+test("a message is known wherever the input box wraps it", function()
   for _, shown in ipairs({ HEAD .. "] one two", HEAD .. "[Pasted 375 bytes]" }) do
     for at = 1, #shown do
       test.equal(holds(shown:sub(1, at) .. "\n" .. shown:sub(at + 1), "one two"), true)
@@ -65,8 +66,8 @@ test("a draft with no ASCII is not taken for the end of a message with none", fu
   local text = ("这是一条很长的消息\n"):rep(30)
   test.equal(content(("这是一条很长的消息\n"):rep(5), text), "ours")
   test.equal(content(("这是我的草稿\n"):rep(5), text), "other")
-  test.equal(composer.content("草稿", pasted("消息", ""), PASTED), "other")
-  test.equal(composer.content("[Pasted 9 bytes]", pasted("raw text", ""), PASTED), "other")
+  test.equal(input_box.content("草稿", pasted("消息", ""), PASTED), "other")
+  test.equal(input_box.content("[Pasted 9 bytes]", pasted("raw text", ""), PASTED), "other")
 end)
 
 test("a text with characters missing is told from one with characters added", function()
@@ -82,7 +83,7 @@ test("several messages that an agent has put back together", function()
   end
   local function found(shown)
     local numbers = ""
-    for _, message in ipairs(composer.held_in(shown, all, PASTED)) do
+    for _, message in ipairs(input_box.held_in(shown, all, PASTED)) do
       numbers = numbers .. message.head:sub(-1)
     end
     return numbers

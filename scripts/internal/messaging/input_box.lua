@@ -2,13 +2,13 @@
 -- normalise and collapse a paste, so this compares its ASCII characters and counts the others.
 local ascii_of = require("internal.ascii") --[[@as fun(text: string): string, integer]]
 
-local composer = {}
+local input_box = {}
 
 local SHORT_TAIL, LONG_TAIL = 16, 64 -- characters; fewer than the short tail could agree by chance
 local COLLAPSED = "\1"
 
 ---Enough to know a text again in an input box. It goes into a pane option, so it holds no text.
----@class bridge.Trace
+---@class bridge.Fingerprint
 ---@field size integer How many ASCII characters it has.
 ---@field others integer
 ---@field lines integer
@@ -17,7 +17,7 @@ local COLLAPSED = "\1"
 ---What is known of a pasted message. Any sender has the first two.
 ---@class bridge.Pasted
 ---@field head string
----@field trace bridge.Trace
+---@field fingerprint bridge.Fingerprint
 ---@field text? string
 ---@field ascii? string
 ---@field fresh? boolean The box has been watched since it was empty.
@@ -29,16 +29,16 @@ local function hash(text) return bridge.text.hash(text):sub(-12) end
 ---@param head string what is pasted apart from the rest, and so is never collapsed
 ---@param body string
 ---@return bridge.Pasted
-function composer.describe(head, body)
+function input_box.describe(head, body)
   local text = head .. body
   local ascii, others = ascii_of(text)
-  local trace = {
+  local fingerprint = {
     size = #ascii,
     others = others,
     lines = select(2, text:gsub("\n", "")) + 1,
     hashes = { hash(ascii:sub(-SHORT_TAIL)), hash(ascii:sub(-LONG_TAIL)), hash(ascii) },
   }
-  return { head = head, trace = trace, text = text, ascii = ascii }
+  return { head = head, fingerprint = fingerprint, text = text, ascii = ascii }
 end
 
 ---@param text string
@@ -52,13 +52,13 @@ local function tail(text, length) return text:sub(#text - math.min(length, #text
 ---@return boolean
 local function ends_with(pasted, part)
   if pasted.ascii then return tail(pasted.ascii, #part) == part end
-  local short, long, whole = unpack(pasted.trace.hashes or {})
-  if #part >= pasted.trace.size then return hash(part) == whole end
+  local short, long, whole = unpack(pasted.fingerprint.hashes or {})
+  if #part >= pasted.fingerprint.size then return hash(part) == whole end
   if #part >= LONG_TAIL then return hash(tail(part, LONG_TAIL)) == long end
   return hash(tail(part, SHORT_TAIL)) == short
 end
 
----Whether a box that shows too little ASCII to go by ends with the message's very bytes.
+---Whether a box ends with the message's exact bytes. This decides when it shows too little ASCII.
 ---@param pasted bridge.Pasted
 ---@param shown string without spaces
 ---@return boolean
@@ -74,8 +74,8 @@ end
 ---@param scrolled boolean
 ---@return string?
 local function without(rest, pasted, shown, scrolled)
-  local part, head = tail(rest, pasted.trace.size), ascii_of(pasted.head)
-  if (scrolled or #part == pasted.trace.size) and ends_with(pasted, part) then
+  local part, head = tail(rest, pasted.fingerprint.size), ascii_of(pasted.head)
+  if (scrolled or #part == pasted.fingerprint.size) and ends_with(pasted, part) then
     local enough = #part >= SHORT_TAIL or pasted.fresh or ends_exactly(pasted, shown)
     return enough and rest:sub(1, #rest - #part) or nil
   end
@@ -87,12 +87,12 @@ local function without(rest, pasted, shown, scrolled)
   return starts and (after == "" or ends_with(pasted, after)) and before:sub(1, at - 1) or nil
 end
 
----Those of some messages that the box holds, in order. There are none if it holds anything else.
+---Which of the messages the box holds, in order. The list is empty if it also holds other text.
 ---@param text string? the box's
 ---@param messages bridge.Pasted[]
 ---@param placeholder string the pattern of a collapsed paste
 ---@return bridge.Pasted[]
-function composer.held_in(text, messages, placeholder)
+function input_box.held_in(text, messages, placeholder)
   if not text or not text:find("%S") then return {} end
   local shown, scrolled = text:gsub("%s+", ""), text:find("\n", 1, true) ~= nil
   -- A wrap may fall anywhere in a placeholder, and a message may quote one.
@@ -101,7 +101,7 @@ function composer.held_in(text, messages, placeholder)
     for i = #messages, 1, -1 do
       local left = (rest ~= "" or not found[1]) and without(rest, messages[i], shown, scrolled)
       if left then
-        rest, others = left, others - (messages[i].trace.others or 0)
+        rest, others = left, others - (messages[i].fingerprint.others or 0)
         table.insert(found, 1, messages[i])
       end
     end
@@ -117,7 +117,7 @@ end
 local function is_part(text, pasted)
   local shown, others = ascii_of(text)
   local start, at = (pasted.ascii or ""):sub(1, math.max(#ascii_of(pasted.head), SHORT_TAIL)), 0
-  if start == "" or shown:sub(1, #start) ~= start or others > pasted.trace.others then
+  if start == "" or shown:sub(1, #start) ~= start or others > pasted.fingerprint.others then
     return false
   end
   for character in shown:gmatch(".") do
@@ -127,14 +127,14 @@ local function is_part(text, pasted)
   return true
 end
 
----What a box holds, as it bears on one message. "mixed" is the message along with other text.
+---What a box holds of one message. "mixed" is the message along with other text.
 ---@param text string?
 ---@param pasted bridge.Pasted
 ---@param placeholder string
 ---@return "empty"|"ours"|"part"|"mixed"|"other"|nil
-function composer.content(text, pasted, placeholder)
+function input_box.content(text, pasted, placeholder)
   if not text or text == "" then return text and "empty" end
-  if composer.held_in(text, { pasted }, placeholder)[1] then return "ours" end
+  if input_box.held_in(text, { pasted }, placeholder)[1] then return "ours" end
   if is_part(text, pasted) then return "part" end
   local shown = ascii_of(text)
   for _, piece in ipairs({ (ascii_of(pasted.head)), tail(pasted.ascii or "", 40) }) do
@@ -143,4 +143,4 @@ function composer.content(text, pasted, placeholder)
   return "other"
 end
 
-return composer
+return input_box

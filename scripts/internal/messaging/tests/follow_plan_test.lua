@@ -1,4 +1,4 @@
-local fate = require("internal.messaging.fate")
+local follow_plan = require("internal.messaging.follow_plan")
 
 local WORKING, CUT = { status = "working" }, { status = "interrupted" }
 
@@ -47,7 +47,7 @@ test("what becomes of a message that is followed", function()
     local facts = row[4]
     facts.outcome, facts.state, facts.steady = row[1], row[2], row[3]
     facts.has_records = facts.has_records ~= false
-    local action = fate(facts)
+    local action = follow_plan(facts)
     test.equal({ i, action.withdraw and "withdraw" or action.step }, { i, row[5] })
   end
 end)

@@ -1,6 +1,6 @@
--- Decides what has become of a message that an agent has taken and not yet begun to answer. Like
--- the plan, it touches nothing.
-local STEADY_SECONDS = 0.4 -- for a screen to be more than a half-drawn frame
+-- Decides the next step for a message that an agent has taken and not yet begun to answer. It is a
+-- pure function.
+local STEADY_SECONDS = 0.4 -- for which a screen must last, to rule out a half-drawn frame
 local RETRY_SECONDS, PRESSES = 3, 3
 local ANSWER_SECONDS = 1 -- at rest, after which a message that cannot be traced has had its turn
 local DROPPED_SECONDS = 8 -- at rest, after which a queued message that is nowhere is lost

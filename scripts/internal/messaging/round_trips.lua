@@ -1,14 +1,15 @@
--- Stops agents that would answer each other for ever. A message from an agent continues the chain of
+-- Counts the round trips between agents, so that they do not answer each other for ever.
+-- A message from an agent continues the chain of
 -- the last message that this agent was given, and a pane option holds that chain's length.
 local observer, profiles = require("internal.agent.observer"), require("internal.agent.profiles")
 
-local loops = {}
+local round_trips = {}
 
 local OPTION = require("internal.options").chain
 local ROUND_TRIPS = 50
 local RECENT_BYTES = 8 * 1024 * 1024
 
-loops.REASON = "agents have answered each other "
+round_trips.REASON = "agents have answered each other "
   .. ROUND_TRIPS
   .. " times with no turn by a person"
 
@@ -31,7 +32,7 @@ end
 ---@param receiver bridge.Pane
 ---@return integer
 ---@return boolean
-function loops.extend(sender, receiver)
+function round_trips.extend(sender, receiver)
   local agent = sender and observer.identify(sender)
   if not (sender and agent and profiles.is_agent(agent.name)) then return 0, false end
   local other = observer.identify(receiver)
@@ -49,6 +50,6 @@ end
 ---@param pid integer the agent's
 ---@param length integer the chain's
 ---@return table<string, string|false>
-function loops.option(pid, length) return { [OPTION] = length > 0 and pid .. " " .. length } end
+function round_trips.option(pid, length) return { [OPTION] = length > 0 and pid .. " " .. length } end
 
-return loops
+return round_trips

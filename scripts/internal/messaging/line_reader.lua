@@ -1,5 +1,5 @@
 -- Gives a message to a program that no profile knows, if it is proven to be reading whole lines.
-local plain = {}
+local line_reader = {}
 
 local READ_SECONDS = 1
 
@@ -35,44 +35,44 @@ end
 
 ---Raises if the program takes single keys, so that text would be commands to it.
 ---@param pane bridge.Pane
-function plain.check_mode(pane)
+function line_reader.check_mode(pane)
   if not pane:line_limit() then
     refuse(pane, "takes single keys, so the text could act as commands")
   end
 end
 
----Nothing shows what the program makes of the message.
+---Types the message and Enter. Nothing confirms what the program does with it.
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
----@param book bridge.Ledger
+---@param deliveries bridge.Ledger
 ---@param message bridge.Message
 ---@param seen bridge.Observation
 ---@return "sent"
-function plain.give(pane, screen, book, message, seen)
+function line_reader.give(pane, screen, deliveries, message, seen)
   local ledger, text = require("internal.messaging.ledger"), message.head .. message.body
   if seen.source.is_relay then refuse(pane, "its screen does not show one") end
   local under_shell = message.process ~= screen.pid
   if under_shell and text:find("\n", 1, true) then
     refuse(pane, "may read one line only, which would leave the rest to its shell")
   end
-  -- macOS does not show who is reading. There the proof is that the text is read, which comes too
-  -- late if a shell could take it.
+  -- macOS does not show who is reading. There we check afterwards that the text was read, which is
+  -- too late if a shell could have run it.
   local provable_later = not under_shell and not pane.server.address.ssh
   local function is_reading()
     local reading = pane:is_reading()
     return reading or reading == nil and provable_later
   end
   if not soon(is_reading) then refuse(pane, "is not seen to be reading input") end
-  plain.check_mode(pane) -- It may have been starting.
-  ledger.close(book, message.id, "sent", message)
+  line_reader.check_mode(pane) -- It may have been starting.
+  ledger.close(deliveries, message.id, "sent", message)
   pane:input({
     text = text,
     keys = { "Enter" },
     after = screen,
     same_program = true,
-    set = message.queue and ledger.option(book),
+    set = message.queue and ledger.option(deliveries),
   })
-  -- What it was reading may have been a socket.
+  -- It may have been reading a socket, and not its terminal.
   bridge.sleep(0.005)
   if not soon(function() return pane:unread() == 0 end) and pane:unread({ discard = true }) > 0 then
     if not text:find("\n", 1, true) then refuse(pane, "is not seen to be reading input") end
@@ -81,4 +81,4 @@ function plain.give(pane, screen, book, message, seen)
   return "sent"
 end
 
-return plain
+return line_reader
