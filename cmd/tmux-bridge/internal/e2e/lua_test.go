@@ -11,7 +11,7 @@ import (
 // TestLua runs every *_test.lua of the project with `tmux-bridge test`.
 func TestLua(t *testing.T) {
 	root, _ := filepath.Abs(repository)
-	for _, folder := range []string{"scripts", "examples"} {
+	for _, folder := range []string{"scripts", "luamod", "examples"} {
 		err := fs.WalkDir(os.DirFS(root), folder, func(path string, _ fs.DirEntry, err error) error {
 			if strings.HasSuffix(path, "_test.lua") {
 				t.Run(filepath.Base(path), func(t *testing.T) {

@@ -7,6 +7,6 @@ import (
 
 // TestWaitingWithoutAlarms runs the Lua tests of waiting as on macOS.
 func TestWaitingWithoutAlarms(t *testing.T) {
-	tests, _ := filepath.Abs(repository + "/scripts/tests/waiting_test.lua")
+	tests, _ := filepath.Abs(repository + "/luamod/tests/waiting_test.lua")
 	contains(t, newWorld(t).with("TMUX_BRIDGE_POLL=1").ok("test", tests), " passed, 0 failed")
 }
