@@ -36,7 +36,7 @@ func (p *pane) noteInner(screen *tmux.Screen) {
 	if _, noted := p.inner.byScreen[key]; noted {
 		return
 	}
-	if p.server.Host.Name() != "" {
+	if p.server.Host.IsSlow() {
 		p.inner.pending = key
 	} else {
 		p.Inner, _ = p.server.Inner(context.Background(), p.Pane) // It does not block, and a failure shows no wrapper.

@@ -58,26 +58,38 @@ func (c *call) unread(p *pane) {
 	engine.Raise(c.L, engine.Fail(tmux.Unread, "%s. Run: tmux-bridge read %s", message, shellWord(p.target)))
 }
 
+// screenOf returns the screen in an argument, which must show pane p.
+func (c *call) screenOf(p *pane, value lua.LValue, what string) *screen {
+	s := value.(*lua.LUserData).Value.(*screen)
+	if s.Pane.ID != p.ID || s.Pane.ServerPID != p.ServerPID {
+		c.fail("", "%s is not a screen of pane %s", what, p)
+	}
+	return s
+}
+
+// heldLock returns the pane's lock if the call is inside pane:lock, or else nil.
+func (c *call) heldLock(p *pane) *tmux.Lock {
+	held, _ := c.L.Context().Value(lockKey{p}).(*tmux.Lock)
+	return held
+}
+
 func input(c *call) int {
 	p, row := c.self()
 	in := tmux.Input{
 		Pastes: texts(engine.Items(c.option("pastes"))), Text: lua.LVAsString(c.option("text")),
 		Keys: texts(engine.Items(c.option("keys"))), Set: c.paneOptions(c.option("set")), Quoted: c.flag("quoted"),
+		Lock: c.heldLock(p),
 	}
-	in.Lock, _ = c.L.Context().Value(lockKey{p}).(*tmux.Lock)
 	var before *tmux.Screen
-	if data, ok := c.option("after").(*lua.LUserData); ok {
-		s := data.Value.(*screen)
-		if s.Pane.ID != row.ID || s.Pane.ServerPID != row.ServerPID {
-			c.fail("", "option 'after' is not a screen of pane %s", p)
-		}
+	if after := c.option("after"); after != lua.LNil {
+		s := c.screenOf(p, after, "option 'after'")
 		row, in.Mark, before = s.Pane, s.mark, s.Screen
 		row.Inner = p.inner.at(s.Screen)
 	}
 	if c.flag("same_program") {
 		in.Command = row.Command
 		// Only a local screen proves that there was no wrapper. Otherwise nobody may have looked.
-		if row.Inner != (tmux.Program{}) || before != nil && p.server.Host.Name() == "" {
+		if row.Inner != (tmux.Program{}) || before != nil && !p.server.Host.IsSlow() {
 			in.Inner = &row.Inner
 		}
 	}
@@ -93,7 +105,7 @@ func input(c *call) int {
 
 func lock(c *call) int {
 	p, row := c.self()
-	if c.L.Context().Value(lockKey{p}) != nil {
+	if c.heldLock(p) != nil {
 		return pushAll(c.L, engine.Call(c.L, c.L.Context(), c.args[1]))
 	}
 	held := c.acquire(p, row)

@@ -3,7 +3,6 @@ package luamod
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -103,7 +102,7 @@ func init() {
 	paneAPI.define("unread(self: pane, {discard: boolean})", func(c *call) int {
 		p, row := c.self()
 		discard := c.flag("discard")
-		return c.push(get(c.L, func(ctx context.Context) (int, error) { return p.server.Unread(ctx, row, discard) }))
+		return c.push(get(c.L, func(context.Context) (int, error) { return p.server.Unread(row, discard) }))
 	})
 	paneAPI.define("is_reading(self: pane)", func(c *call) int {
 		p, row := c.self()
@@ -115,11 +114,7 @@ func init() {
 	})
 	paneAPI.define("is_running(self: pane)", func(c *call) int {
 		p, row := c.self()
-		if p.server.Host.Name() != "" {
-			return c.push(false)
-		}
-		job := get(c.L, func(ctx context.Context) ([]host.Job, error) { return p.server.Jobs(ctx, row) })[0].Processes
-		return c.push(slices.ContainsFunc(job, func(process host.Process) bool { return host.IsRunning(process.PID) }))
+		return c.push(get(c.L, func(context.Context) (bool, error) { return p.server.Host.IsRunning(row.ServerPID, row.PID), nil }))
 	})
 	paneAPI.define("read(self: pane, lines: count?, {all: boolean, new: boolean})", read)
 	paneAPI.define("set(self: pane, options: table)", func(c *call) int {

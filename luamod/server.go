@@ -2,8 +2,8 @@ package luamod
 
 import (
 	"context"
-	"os"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -79,10 +79,7 @@ func init() {
 	serverAPI.define("tmux(self: server, ...words: string)", func(c *call) int {
 		s, command := self[*server](c), tmux.Command(texts(c.args[1:]))
 		output := get(c.L, func(ctx context.Context) (string, error) { return s.Raw(ctx, command) })
-		if n := len(output); n > 0 && output[n-1] == '\n' {
-			output = output[:n-1]
-		}
-		return c.push(output)
+		return c.push(strings.TrimSuffix(output, "\n"))
 	})
 	serverAPI.define("processes(self: server, panes: table)", func(c *call) int {
 		var list []*pane
@@ -177,12 +174,7 @@ func panes(c *call) int {
 
 func caller(c *call) int {
 	s := c.defaultServer(c.L)
-	var daemons []host.Process
-	if os.Getenv("TMUX_BRIDGE_PANE") == "" && s.Host.Name() == "" {
-		for _, pid := range slices.DeleteFunc(host.Ancestors()[1:], func(pid int) bool { return !host.IsDetached(pid) }) {
-			daemons = append(daemons, host.Process{PID: pid, Argv: host.Argv(pid)})
-		}
-	}
+	daemons := s.Daemons()
 	if found := get(c.L, s.Caller); found != nil {
 		return c.push(c.pane(c.L, s, *found).value, describeProcesses(daemons))
 	}

@@ -1,12 +1,12 @@
 package luamod
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -57,21 +57,19 @@ func init() {
 	})
 	tapAPI.define("read(self: tap, marker: string, {what: string, patience: seconds})", readTap)
 	tapAPI.define("press(self: tap, screen: screen, keys: strings, {set: table})", func(c *call) int {
-		t, seen := self[tap](c), c.args[1].(*lua.LUserData).Value.(*screen)
-		if row := t.Pane(); seen.Pane.ID != row.ID || seen.Pane.ServerPID != row.ServerPID {
-			c.fail("", "the screen is not one of pane %s", t.pane)
+		p := self[tap](c).pane
+		seen := c.screenOf(p, c.args[1], "'screen'")
+		in := tmux.Input{Keys: texts(engine.Items(c.args[2])), Set: c.paneOptions(c.option("set")), Lock: c.heldLock(p), Untouched: seen.Screen}
+		err := engine.Try(c.L, func(ctx context.Context) error { return p.server.Send(ctx, seen.Pane, in) })
+		if !errors.Is(err, tmux.ErrTouched) {
+			check(c.L, err)
 		}
-		in := tmux.Input{Keys: texts(engine.Items(c.args[2])), Set: c.paneOptions(c.option("set"))}
-		in.Lock, _ = c.L.Context().Value(lockKey{t.pane}).(*tmux.Lock)
-		return c.push(get(c.L, func(ctx context.Context) (bool, error) { return t.Press(ctx, seen.Screen, in) }))
+		return c.push(err == nil)
 	})
 }
 
 func readTap(c *call) int {
-	t, marker, what := self[tap](c), c.text(1), "output"
-	if given := lua.LVAsString(c.option("what")); given != "" {
-		what = given
-	}
+	t, marker, what := self[tap](c), c.text(1), cmp.Or(lua.LVAsString(c.option("what")), "output")
 	defer c.engine.Waiting(what + " in " + t.pane.String())()
 	patience := time.Duration(float64(lua.LVAsNumber(c.option("patience"))) * float64(time.Second))
 	var text string
@@ -85,18 +83,25 @@ func readTap(c *call) int {
 	})
 	if cause, ok := errors.AsType[*engine.Error](err); ok {
 		failure := engine.Fail(cause.Kind, "%s waiting for %s in pane %s", cause.Message, what, t.pane)
-		failure.Detail = quoteLast(strings.Split(text[max(len(text)-2000, 0):], "\n"))
+		failure.Detail = quoteLast(strings.Split(lastBytes(text, 2000), "\n"))
 		err = failure
 	}
 	check(c.L, err)
 	return c.push(text, found)
 }
 
+// lastBytes returns at most limit bytes from the end of text, without splitting a character.
+func lastBytes(text string, limit int) string {
+	start := max(len(text)-limit, 0)
+	for start < len(text) && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	return text[start:]
+}
+
 // escapes matches control sequences, strings such as titles and links, and short escapes.
 // In tmux, `tput sgr0` ends with a shift in.
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(?:\[[0-?]*m\x0f|\[[0-?]*[ -/]*[@-~]|[\]P_k][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])`)
-})
+var escapes = lazyRegexp(`\x1b(?:\[[0-?]*m\x0f|\[[0-?]*[ -/]*[@-~]|[\]P_k][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])`)
 
 func withoutEscapes(text string) string {
 	if !strings.Contains(text, "\x1b") {

@@ -127,9 +127,6 @@ func (d *dispatcher) run(requests []*request) {
 // exchange runs one batch. After an error it also returns the client's complaints.
 func (d *dispatcher) exchange(requests []*request, mark string) (output string, complaints []string, err error) {
 	texts, size := textsOf(requests)
-	if remote, ok := d.Host.(*host.SSH); ok {
-		return d.exchangeWith(remote, requests, mark, texts)
-	}
 	pipes := min(len(texts), maxPipes)
 	if d.current != nil && len(d.current.texts) < pipes {
 		d.retire()
@@ -139,7 +136,9 @@ func (d *dispatcher) exchange(requests []*request, mark string) (output string, 
 	for {
 		fresh := d.current == nil
 		if fresh {
-			if d.current, err = d.startClient(pipes); err != nil {
+			if d.current, err = d.startClient(pipes); errors.Is(err, host.ErrNoPipes) {
+				return d.exchangeOnce(requests, mark, texts)
+			} else if err != nil {
 				return "", nil, err
 			}
 		}

@@ -10,9 +10,9 @@ import (
 
 // claimedPane returns $TMUX_PANE, unless $TMUX shows that it is a pane of another
 // server than the one that sample is on.
-func (s *Server) claimedPane(sample Pane) string {
+func claimedPane(sample Pane) string {
 	socket, pid := inherited()
-	if s.Host.Name() != "" || socket != "" && pid != sample.ServerPID && socket != sample.Socket && listens(socket) {
+	if socket != "" && pid != sample.ServerPID && socket != sample.Socket && listens(socket) {
 		return ""
 	}
 	return os.Getenv("TMUX_PANE")
@@ -21,7 +21,8 @@ func (s *Server) claimedPane(sample Pane) string {
 // Caller returns the pane that this process runs in, or nil outside this server.
 // Beneath a daemon that serves several panes, it is the one that started the daemon.
 func (s *Server) Caller(ctx context.Context) (*Pane, error) {
-	if s.Host.Name() != "" {
+	ancestors := s.Host.Ancestors()
+	if len(ancestors) == 0 {
 		return nil, nil
 	}
 	if target := os.Getenv("TMUX_BRIDGE_PANE"); target != "" {
@@ -34,13 +35,12 @@ func (s *Server) Caller(ctx context.Context) (*Pane, error) {
 		}
 		return &pane, nil
 	}
-	ancestors := host.Ancestors()
 	panes, err := s.list(ctx, callerFilter(ancestors))
 	if err != nil || len(panes) == 0 {
 		return nil, err
 	}
 	above := func(p Pane) bool { return slices.Contains(ancestors, p.PID) }
-	claimed := s.claimedPane(panes[0])
+	claimed := claimedPane(panes[0])
 	if i := slices.IndexFunc(panes, func(p Pane) bool { return p.ID == claimed && !p.Dead }); i >= 0 {
 		return &panes[i], nil
 	}
@@ -53,19 +53,32 @@ func (s *Server) Caller(ctx context.Context) (*Pane, error) {
 // ObviousCaller answers as Caller does, without asking tmux, in the common cases:
 // the id of the calling pane, or "" outside the server that sample is on.
 func (s *Server) ObviousCaller(sample Pane) (id string, ok bool) {
-	if s.Host.Name() != "" {
+	ancestors := s.Host.Ancestors()
+	if len(ancestors) == 0 {
 		return "", true
 	}
-	id = s.claimedPane(sample)
+	id = claimedPane(sample)
 	if os.Getenv("TMUX_BRIDGE_PANE") != "" {
 		return "", false
 	}
-	ancestors := host.Ancestors()
 	server := slices.Index(ancestors, sample.ServerPID)
 	if server < 0 {
 		return "", id == ""
 	}
 	return id, isPaneID(id) && !slices.ContainsFunc(ancestors[1:server], host.IsDetached)
+}
+
+// Daemons returns the ancestors of this process that have no terminal, unless the user has named the calling pane.
+func (s *Server) Daemons() (daemons []host.Process) {
+	if os.Getenv("TMUX_BRIDGE_PANE") != "" {
+		return nil
+	}
+	for i, pid := range s.Host.Ancestors() {
+		if i > 0 && host.IsDetached(pid) {
+			daemons = append(daemons, host.Process{PID: pid, Argv: host.Argv(pid)})
+		}
+	}
+	return daemons
 }
 
 func callerFilter(ancestors []int) string {

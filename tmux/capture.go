@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -48,7 +49,7 @@ func (s *Server) capture(ctx context.Context, p Pane, v view) (*Screen, error) {
 	if err := checkOptions(v.options...); err != nil {
 		return nil, err
 	}
-	l := newLayout(append(screenVariables[:len(screenVariables):len(screenVariables)], v.options...)...)
+	l := newLayout(slices.Concat(screenVariables, v.options)...)
 	commands := []Command{
 		{"capture-pane", "-p", "-e", "-t", p.ID, "-S", itoa(-v.rows)},
 		{"display-message", "-p", "-t", p.ID, l.separator + l.format},

@@ -1,39 +1,44 @@
 package tmux
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
-	"tmux-bridge/tmux/spawn"
+	"tmux-bridge/tmux/host"
 )
 
-// A client is an ordinary tmux process that waits to source batches, one a pipe.
+const (
+	// firstText is a client's first descriptor for text. It reads one batch from stdin and one from
+	// each of 3 to 7, at a tenth of the cost of a new client. The server first checks that
+	// /dev/fd/N exists in its own process, and it has no more descriptors than that for certain.
+	firstText = 8
+	// usualTexts is enough pipes for the texts of most commands.
+	usualTexts = 4
+)
+
+// A client is an ordinary tmux process that waits for batches, each on its own pipe.
 type client struct {
 	pid            int
-	batches        []int // the write ends that are still unused
-	texts          []int // likewise
+	batches, texts []int // the write ends of the pipes that are still unused
 	nextText       int   // the client's descriptor for texts[0]
 	stdout, stderr *os.File
 }
 
-func newClient(c *spawn.Client) *client {
-	return &client{c.PID, c.Batches, c.Texts, spawn.FirstText, pollable(c.Stdout), pollable(c.Stderr)}
-}
-
 func (s *Server) startClient(texts int) (*client, error) {
-	flag, value := s.flag()
-	started, err := spawn.Start(flag, value, max(texts, spawn.UsualTexts))
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, notInstalled("tmux")
-	} else if err != nil {
-		return nil, err
+	argv := s.command("source-file", "-")
+	for fd := 3; fd < firstText; fd++ {
+		argv = append(argv, ";", "source-file", "/dev/fd/"+itoa(fd))
 	}
-	return newClient(started), nil
+	pid, pipes, err := s.Host.Start(argv, firstText+max(texts, usualTexts))
+	if err != nil {
+		return nil, FromHost(err)
+	}
+	return &client{pid, slices.Concat(pipes[:1], pipes[3:firstText]), pipes[firstText:], firstText, pollable(pipes[1]), pollable(pipes[2])}, nil
 }
 
 func pollable(fd int) *os.File {
@@ -57,26 +62,17 @@ func (c *client) exchange(batch, end string, patience time.Duration) (string, er
 	} else if err != nil {
 		return "", err
 	}
-
-	var output bytes.Buffer
-	for searched := 0; !bytes.Contains(output.Bytes()[searched:], []byte(end)); {
-		searched = max(output.Len()-len(end), 0)
-		output.Grow(8 << 10)
-		space := output.AvailableBuffer()
-		_ = c.stdout.SetReadDeadline(time.Now().Add(patience))
-		n, err := c.stdout.Read(space[:cap(space)])
-		output.Write(space[:n])
-		if err != nil {
-			return output.String(), err
-		}
+	output, err := host.ReadUntil(c.stdout, end, patience)
+	if err == nil {
+		output += end
 	}
-	return output.String(), nil
+	return output, err
 }
 
 // finish lets the client end and returns its complaints, one a line.
 func (c *client) finish(patience time.Duration) []string {
-	spawn.Close(c.batches...)
-	spawn.Close(c.texts...)
+	host.Close(c.batches...)
+	host.Close(c.texts...)
 	_ = c.stderr.SetReadDeadline(time.Now().Add(patience))
 	complaints, err := io.ReadAll(c.stderr)
 	if err != nil {

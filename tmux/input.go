@@ -27,7 +27,19 @@ type Input struct {
 	Mark    *Mark    // used up by this input
 	Lock    *Lock    // without one, nobody else may hold the pane's lock
 	Set     Options  // changed in the same step
+	// Untouched is a screen since which the cursor must not have moved. Nobody may be typing, either.
+	Untouched *Screen
 }
+
+// ErrTouched is the error for an Input whose Untouched condition failed.
+var ErrTouched = fail(Changed, "someone is typing in the pane")
+
+// personTyping is true for one to two seconds after a key from a client that sends keys to the pane.
+// tmux records a key before it passes it on, so this also covers one that is not echoed yet.
+var personTyping = allOf(
+	"#{window_active_clients}", "#{||:#{pane_active},#{pane_synchronized}}", equals("pane_in_mode", "0"),
+	"#{e|<:#{e|-:"+serverNow+",#{session_activity}},2}",
+)
 
 // A condition is something that must hold for input to go in.
 type condition struct {
@@ -36,17 +48,22 @@ type condition struct {
 }
 
 func (in Input) conditions(p Pane) []condition {
-	unread := fail(Unread, "the mark on pane %s was used up", p)
-	all := []condition{
-		{p.exists(), p.gone()},
+	all := []condition{{p.exists(), p.gone()}}
+	if seen := in.Untouched; seen != nil {
+		all = append(all, condition{allOf(
+			equals("cursor_x", itoa(seen.CursorX)), equals("cursor_y", itoa(seen.CursorY)),
+			equals("history_size", itoa(seen.history)), not(personTyping),
+		), ErrTouched})
+	}
+	all = append(all, []condition{
 		// A paste into a dead pane crashes tmux 3.2 and 3.3.
 		{equals("pane_dead", "0"), fail(Dead, "pane %s is dead: its program has exited", p)},
 		{equals("pane_pid", itoa(p.PID)), fail(Changed, "pane %s was restarted", p)},
 		{equals("pane_input_off", "0"), fail(Refused, "pane %s has its input turned off", p).
 			hint("turn it on with: tmux select-pane -e -t %s", p.ID)},
-	}
+	}...)
 	if in.Mark != nil && in.Mark.reader.Name != "" {
-		all = append(all, condition{equals(in.Mark.reader.option(option.ReadMark), in.Mark.value), unread})
+		all = append(all, condition{equals(in.Mark.reader.option(option.ReadMark), in.Mark.value), p.markUsed()})
 	}
 	if in.Command != "" {
 		all = append(all, condition{resembles("pane_current_command", in.Command), fail(Changed, "%s no longer runs in pane %s", in.Command, p)})
@@ -74,9 +91,13 @@ func (s *Server) Send(ctx context.Context, p Pane, in Input) error {
 		maps.Copy(set, in.Set)
 		in.Set = set
 	} else if m != nil && !m.reader.notes.CompareAndDelete(noteKey{s, p.ID, option.ReadMark}, m.value) {
-		return fail(Unread, "the mark on pane %s was used up", p)
+		return p.markUsed()
 	}
 	return s.send(ctx, p, in, nil)
+}
+
+func (p Pane) markUsed() *Error {
+	return fail(Unread, "pane %s has had input since it was last read", p)
 }
 
 // checkInner cannot be one of the conditions, since tmux does not see inside a wrapper.
@@ -142,6 +163,8 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 	}
 	failed := strings.IndexByte(verdict, '0')
 	switch {
+	case failed < 0 && verdict != "" && in.Untouched != nil:
+		return ErrTouched // personTyping depends on the clock, and has turned false since the test.
 	case failed < 0 || failed >= len(conditions):
 		if _, err := s.Refresh(ctx, p); err != nil {
 			return err

@@ -54,7 +54,7 @@ func listens(socket string) bool {
 // owner finds, among the user's servers, the one above this process, or else the
 // only one that has $TMUX_PANE.
 func owner(ctx context.Context) string {
-	ancestors, claimed := host.Ancestors(), os.Getenv("TMUX_PANE")
+	ancestors, claimed := host.Local{}.Ancestors(), os.Getenv("TMUX_PANE")
 	isTmux := func(pid int) bool {
 		argv := host.Argv(pid)
 		return len(argv) > 0 && (filepath.Base(argv[0]) == "tmux" || strings.HasPrefix(argv[0], "tmux:"))

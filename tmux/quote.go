@@ -78,6 +78,8 @@ func resembles(variable, value string) string {
 	return "#{m:*" + strings.Join(letters[:min(len(letters), 4)], "*") + "*,#{" + variable + "}}"
 }
 
+func not(condition string) string { return "#{?" + condition + ",0,1}" }
+
 // allOf returns a format that is true when each of the conditions is.
 func allOf(conditions ...string) string {
 	if len(conditions) == 1 {

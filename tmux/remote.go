@@ -9,9 +9,9 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// exchangeWith runs one batch on another host, in one round trip. It never tries
-// again: after a lost link, nobody knows whether the batch ran.
-func (s *Server) exchangeWith(remote *host.SSH, requests []*request, mark string, texts []string) (output string, complaints []string, err error) {
+// exchangeOnce runs one batch in a client of its own, which on another host takes one round
+// trip. It never retries: after a lost connection, nobody knows whether the batch ran.
+func (s *Server) exchangeOnce(requests []*request, mark string, texts []string) (output string, complaints []string, err error) {
 	var input string
 	argv := s.command("source-file", "-")
 	if len(texts) == 0 {
@@ -19,7 +19,7 @@ func (s *Server) exchangeWith(remote *host.SSH, requests []*request, mark string
 	} else {
 		input, argv = offerScript(requests, mark, texts), append([]string{"/bin/sh", "-s", "--"}, argv...)
 	}
-	result, err := remote.RunWithin(context.Background(), s.Patience, input, argv...)
+	result, err := s.Host.RunWithin(context.Background(), s.Patience, input, argv...)
 	if link, ok := errors.AsType[*host.LinkError](err); ok && link.Silent {
 		return "", nil, s.silent().hint("check the link, and that the server is not stopped")
 	}
@@ -31,7 +31,7 @@ func FromHost(err error) error {
 	if link, ok := errors.AsType[*host.LinkError](err); ok {
 		return &Error{Kind: Unreachable, Message: link.Message, Hint: link.Hint}
 	} else if missing, ok := errors.AsType[*exec.Error](err); ok && missing.Name == "tmux" {
-		return notInstalled(missing.Name)
+		return fail(Unreachable, "tmux is not installed, or not on PATH").hint("install it with your system's package manager")
 	}
 	return err
 }

@@ -52,18 +52,12 @@ func New(address Address) *Server {
 	return &Server{Address: address, Patience: 5 * time.Second, wake: make(chan struct{}, 1)}
 }
 
-// flag returns what picks this server on tmux's command line.
-func (s *Server) flag() (flag, value string) {
-	if s.Socket != "" {
-		return "-S", s.Socket
-	}
-	return "-L", cmp.Or(s.Name, "default")
-}
-
 // command returns the command line of a client with these arguments.
 func (s *Server) command(args ...string) []string {
-	flag, value := s.flag()
-	return append([]string{"tmux", "-u", flag, value}, args...)
+	if s.Socket != "" {
+		return append([]string{"tmux", "-u", "-S", s.Socket}, args...)
+	}
+	return append([]string{"tmux", "-u", "-L", cmp.Or(s.Name, "default")}, args...)
 }
 
 func (s *Server) String() string {
@@ -81,7 +75,7 @@ func (s *Server) String() string {
 func (s *Server) Prepare() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.serving && s.Host.Name() == "" {
+	if !s.serving {
 		s.serving = true
 		d := &dispatcher{Server: s}
 		d.current, _ = s.startClient(0) // The first request meets the same error.
@@ -167,9 +161,4 @@ func (s *Server) explain(complaint string) *Error {
 		return fail(Unreachable, "cannot reach %s: %s", s, complaint)
 	}
 	return fail(Failed, "tmux: %s", complaint)
-}
-
-func notInstalled(program string) error {
-	return fail(Unreachable, "%s is not installed, or not on PATH", program).
-		hint("install it with your system's package manager")
 }

@@ -49,7 +49,7 @@ type Tap struct {
 
 // Tap starts a Tap, which must be closed. It leaves the pane alone until Open.
 func (s *Server) Tap(p Pane) (*Tap, error) {
-	process, err := host.Shell(s.Host)
+	process, err := s.Host.Shell()
 	if err != nil {
 		return nil, FromHost(err)
 	}
@@ -68,9 +68,6 @@ func (s *Server) Tap(p Pane) (*Tap, error) {
 	go t.relayNotices(stderr)
 	return t, nil
 }
-
-// Pane returns the pane that the tap was started for.
-func (t *Tap) Pane() Pane { return t.pane }
 
 func (t *Tap) relayNotices(stderr io.Reader) {
 	defer close(t.notices)
@@ -116,11 +113,11 @@ func (t *Tap) Open(ctx context.Context) (err error) {
 func (t *Tap) Store(ctx context.Context, script string) error {
 	relay := "from_pipe"
 	if !t.Piped {
-		terminals, err := t.server.terminals(ctx, t.pane)
+		terminal, err := t.server.innermost(ctx, t.pane)
 		if err != nil {
 			return err
 		}
-		relay = "to_terminal " + host.Quote(terminals[len(terminals)-1].Path)
+		relay = "to_terminal " + host.Quote(terminal.Path)
 	}
 	go io.WriteString(t.stdin, relay+"\nprintf %s "+host.Quote(script)+" >run || exit; echo stored >&2\n") //nolint:errcheck // No notice comes.
 	_, err := t.await(ctx, "stored")
@@ -184,14 +181,13 @@ func (t *Tap) rest(ctx context.Context, pause time.Duration) time.Duration {
 
 // checkLink tells output that has ended from a link that has.
 func (t *Tap) checkLink(ctx context.Context) error {
-	name := t.server.Host.Name()
-	if name == "" {
+	if !t.server.Host.CanDisconnect() {
 		return nil
 	}
 	_, _ = io.WriteString(t.stdin, "echo alive >&2\n")
 	_, err := t.await(ctx, "alive")
 	if IsKind(err, Failed) {
-		return fail(Unreachable, "lost the link to %s, and with it the output of pane %s", name, t.pane).
+		return fail(Unreachable, "lost the link to %s, and with it the output of pane %s", t.server.Host.Name(), t.pane).
 			hint("read the pane before you run the command again")
 	}
 	return err

@@ -45,10 +45,10 @@ func (s *Server) Inner(ctx context.Context, p Pane) (Program, error) {
 	return InnerProgram(job), err
 }
 
-// terminals returns the terminals that input passes through. The pane's program has the last.
-func (s *Server) terminals(ctx context.Context, p Pane) ([]host.Terminal, error) {
+// innermost returns the terminal that the pane's program reads.
+func (s *Server) innermost(ctx context.Context, p Pane) (host.Terminal, error) {
 	_, job, err := s.wrappedJob(ctx, p)
-	return append([]host.Terminal{p.terminal()}, job.Inner...), err
+	return append([]host.Terminal{p.terminal()}, job.Inner...)[len(job.Inner)], err
 }
 
 // Mode returns the mode of the terminal that the pane's program reads. It is nil if the pane's
@@ -74,21 +74,7 @@ func (s *Server) LineLimit(ctx context.Context, p Pane) (int, error) {
 	return mode.LineLimit, err
 }
 
-// Unread returns how many bytes of input wait in those of the pane's terminals that can be
-// opened, and with discard drops them. It is 0 on other hosts.
-func (s *Server) Unread(ctx context.Context, p Pane, discard bool) (int, error) {
-	if s.Host.Name() != "" {
-		return 0, nil
-	}
-	terminals, err := s.terminals(ctx, p)
-	total := 0
-	// In the order that input flows, so that bytes on the move are not missed.
-	for _, terminal := range terminals {
-		waiting, err := host.Unread(terminal, discard)
-		if err != nil {
-			return 0, err
-		}
-		total += waiting
-	}
-	return total, err
+// Unread returns how many bytes of input are known to wait in the pane's terminals, and with discard drops them.
+func (s *Server) Unread(p Pane, discard bool) (int, error) {
+	return s.Host.Unread(p.ServerPID, p.terminal(), discard)
 }

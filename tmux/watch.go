@@ -35,7 +35,7 @@ type Watch struct {
 	pane    Pane
 	woken   chan struct{}
 	alarmed atomic.Bool // writes is set; the pulse reads this
-	writes  *host.WriteAlarm
+	writes  *host.WriteNotifier
 	// alarmFor is the program that writes was sought for. A respawn changes the terminal.
 	alarmFor int
 
@@ -127,7 +127,7 @@ func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 		}
 	case <-w.woken:
 	}
-	if w.written = w.writes != nil && w.writes.Rang(); w.written {
+	if w.written = w.writes != nil && w.writes.Fired(); w.written {
 		// tmux may not have read that write yet, so look once more soon.
 		w.pause = time.Millisecond
 	}
@@ -144,11 +144,8 @@ type watches struct {
 func (w *Watch) setAlarm() {
 	w.clearAlarm()
 	w.alarmFor = w.last.Pane.PID
-	if w.server.Host.Name() != "" || os.Getenv("TMUX_BRIDGE_POLL") != "" {
-		return
-	}
-	if pane := w.last.Pane; host.IsTerminalOf(pane.TTY, pane.PID) {
-		w.writes = host.OnWrite(pane.TTY, func() { nudge(w.woken) })
+	if os.Getenv("TMUX_BRIDGE_POLL") == "" {
+		w.writes = w.server.Host.OnWrite(w.last.Pane.terminal(), func() { nudge(w.woken) })
 		w.alarmed.Store(w.writes != nil)
 	}
 }

@@ -1,35 +1,45 @@
 // Package host reads the machine that a tmux server runs on.
 package host
 
-import (
-	"context"
-	"errors"
-	"os/exec"
-	"strings"
-	"time"
-)
+import "context"
 
-// A Host is the machine that a tmux server runs on.
+// A Host is the machine that a tmux server runs on: Local or SSH.
 type Host interface {
 	Files
-	// Name is empty for this machine.
+	Programs
+	Processes
+	Terminals
+	// Name returns the name that ssh is given, or "" for this machine.
 	Name() string
-	// Run gives a program its input and waits for it. An exit code is no error.
-	Run(ctx context.Context, input string, argv ...string) (Output, error)
-	// Foreground returns the foreground job of each root that is a child of parent.
-	// Other roots are left out.
+	// IsSlow reports whether each call takes a network round trip.
+	IsSlow() bool
+	// CanDisconnect reports whether a Shell may end because its connection dropped.
+	CanDisconnect() bool
+}
+
+// Processes inspects the processes on a host. parent is the pid of the tmux server, and a
+// root is the pid of a pane. A root that is not a child of parent has no processes.
+type Processes interface {
+	// Foreground returns the foreground job of each root.
 	Foreground(ctx context.Context, parent int, roots []int) (map[int]Job, error)
-	// Mode returns nil if the terminal cannot be opened, or is not that of its process.
-	Mode(ctx context.Context, terminal Terminal) (*Mode, error)
 	// IsReading reports whether one of the processes is blocked in a read, as on a terminal.
 	// It is nil where the system does not show that.
 	IsReading(ctx context.Context, processes []Process) (*bool, error)
+	// IsRunning reports whether the foreground job of root is known to use, or wait for, a CPU or a disk.
+	IsRunning(parent, root int) bool
+	// Ancestors returns the pids of this process and its ancestors on the host, nearest first.
+	Ancestors() []int
 }
 
-// An Output is what a program printed, and its exit code.
-type Output struct {
-	Stdout, Stderr string
-	Code           int
+// Terminals inspects the terminals on a host.
+type Terminals interface {
+	// Mode returns nil if the terminal cannot be opened, or is not that of its process.
+	Mode(ctx context.Context, terminal Terminal) (*Mode, error)
+	// Unread returns how many bytes of input are known to wait in a pane's terminal and in
+	// those of its wrappers. With discard, it also drops them.
+	Unread(parent int, terminal Terminal, discard bool) (int, error)
+	// OnWrite calls notify at the next write to a terminal. It is nil if the host cannot report writes.
+	OnWrite(terminal Terminal, notify func()) *WriteNotifier
 }
 
 // A Process is a running program.
@@ -57,21 +67,6 @@ type Terminal struct {
 // Local is this machine.
 type Local struct{}
 
-// Name implements Host.
-func (Local) Name() string { return "" }
-
-// Run implements Host.
-func (Local) Run(ctx context.Context, input string, argv ...string) (Output, error) {
-	var stdout, stderr strings.Builder
-	process := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	process.Stdin, process.Stdout, process.Stderr = strings.NewReader(input), &stdout, &stderr
-	process.WaitDelay = time.Second
-	err := process.Run()
-	_, exited := errors.AsType[*exec.ExitError](err)
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	} else if exited || errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
-	}
-	return Output{stdout.String(), stderr.String(), process.ProcessState.ExitCode()}, err
-}
+func (Local) Name() string        { return "" }
+func (Local) IsSlow() bool        { return false }
+func (Local) CanDisconnect() bool { return false }

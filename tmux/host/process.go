@@ -79,10 +79,12 @@ func foregroundGroup(t table, root int, first status) []Process {
 	return group
 }
 
+// afterName returns the part of /proc/PID/stat after the name, which may itself contain a bracket.
+func afterName(stat string) string { return stat[strings.LastIndexByte(stat, ')')+1:] }
+
 // linuxStatus parses /proc/PID/stat, which may come from another host.
 func linuxStatus(stat string) status {
-	// The name before the last bracket may hold anything.
-	fields := strings.SplitN(stat[strings.LastIndexByte(stat, ')')+1:], " ", 8)
+	fields := strings.SplitN(afterName(stat), " ", 8)
 	if len(fields) < 8 {
 		return status{}
 	}
@@ -104,8 +106,8 @@ func number(text string) int {
 	return n
 }
 
-// Ancestors returns the pids of this process and those above it, nearest first.
-func Ancestors() []int {
+// Ancestors implements Host.
+func (Local) Ancestors() []int {
 	var pids []int
 	t := localTable()
 	for pid := os.Getpid(); pid > 0 && !slices.Contains(pids, pid); pid = t.status(pid).parent {

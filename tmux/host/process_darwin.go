@@ -84,4 +84,4 @@ func arguments(pid int) (argv, environment []string) {
 func (Local) IsReading(context.Context, []Process) (*bool, error) { return nil, nil }
 
 // IsRunning is false: macOS reports sleeping processes as running too.
-func IsRunning(int) bool { return false }
+func (Local) IsRunning(int, int) bool { return false }

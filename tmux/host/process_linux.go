@@ -83,9 +83,10 @@ func (Local) IsReading(_ context.Context, processes []Process) (*bool, error) {
 	})), nil
 }
 
-// IsRunning reports whether the main thread of a process has, or waits for, a processor or a disk.
-func IsRunning(pid int) bool {
-	stat := readProc(pid, "stat")
-	state := stat[strings.LastIndexByte(stat, ')')+1:]
-	return strings.HasPrefix(state, " R") || strings.HasPrefix(state, " D")
+// IsRunning implements Host. It checks only the main thread of each process.
+func (Local) IsRunning(parent, root int) bool {
+	return slices.ContainsFunc(foreground(localTable(), parent, []int{root})[root].Processes, func(process Process) bool {
+		state := afterName(readProc(process.PID, "stat"))
+		return strings.HasPrefix(state, " R") || strings.HasPrefix(state, " D")
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -74,15 +75,32 @@ func NewSSH(name string) *SSH {
 	return s
 }
 
-// Name implements Host.
-func (s *SSH) Name() string { return s.name }
+func (s *SSH) Name() string      { return s.name }
+func (*SSH) IsSlow() bool        { return true }
+func (*SSH) CanDisconnect() bool { return true }
+
+// This process and its pipes are not on the host, and sh cannot see a terminal's input or writes.
+
+func (*SSH) Ancestors() []int                        { return nil }
+func (*SSH) Start([]string, int) (int, []int, error) { return 0, nil, ErrNoPipes }
+func (*SSH) Unread(int, Terminal, bool) (int, error) { return 0, nil }
+func (*SSH) OnWrite(Terminal, func()) *WriteNotifier { return nil }
+
+// IsRunning is false, since the answer would be out of date when it arrived.
+func (*SSH) IsRunning(int, int) bool { return false }
+
+// Shell implements Host.
+func (s *SSH) Shell() (*exec.Cmd, error) {
+	options, err := s.options()
+	return shellCommand(s.name, options), err
+}
 
 // Run implements Host.
 func (s *SSH) Run(ctx context.Context, input string, argv ...string) (Output, error) {
 	return s.RunWithin(ctx, 0, input, argv...)
 }
 
-// RunWithin is Run that gives up after that much silence. The time to connect does not count.
+// RunWithin implements Host. The time to connect does not count.
 func (s *SSH) RunWithin(ctx context.Context, patience time.Duration, input string, argv ...string) (Output, error) {
 	output, err := s.run(ctx, patience, `printf %s "$1" | { shift; "$@"; }`, append([]string{input}, argv...))
 	if err == nil && output.Code == 127 {

@@ -201,7 +201,7 @@ func (s *SSH) Launch(ctx context.Context, pid int) (Launch, error) {
 // ageAtStart reads from Linux's /proc/PID/stat how long after the boot a process started.
 func ageAtStart(stat string) (time.Duration, bool) {
 	const startField, tick = 19, 10 * time.Millisecond // after the name; USER_HZ is always 100
-	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+	fields := strings.Fields(afterName(stat))
 	if len(fields) <= startField {
 		return 0, false
 	}

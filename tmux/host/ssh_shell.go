@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -27,10 +26,13 @@ type shell struct {
 	greeted       string // ends the noise of the login on stderr
 }
 
-// startShell gives the login shell two words that mean the same in all of them.
+// shellCommand gives the user's login shell two words that mean the same in every shell.
+func shellCommand(name string, options []string) *exec.Cmd {
+	return sshCommand(slices.Concat(options, []string{"--", name, "exec /bin/sh"})...)
+}
+
 func startShell(name string, options []string) (*shell, error) {
-	sh := &shell{exited: make(chan struct{}), greeted: Token()}
-	sh.ssh = sshCommand(slices.Concat(options, []string{"--", name, "exec /bin/sh"})...)
+	sh := &shell{ssh: shellCommand(name, options), exited: make(chan struct{}), greeted: Token()}
 	theirIn, stdin, inErr := os.Pipe()
 	stdout, theirOut, outErr := os.Pipe()
 	sh.stdin, sh.stdout = stdin, stdout
@@ -78,31 +80,13 @@ func (sh *shell) run(ctx context.Context, patience time.Duration, code string) (
 
 // exchange sends text and returns what comes back before end.
 func (sh *shell) exchange(text, end string, patience time.Duration) (string, error) {
-	deadline := func() (never time.Time) {
-		if patience == 0 {
-			return never
-		}
-		// Buffers hide how far a long text has got, so allow for a slow link.
-		return time.Now().Add(patience * time.Duration(1+len(text)>>18))
-	}
-	_ = sh.stdin.SetWriteDeadline(deadline())
+	// Buffers hide how much of a long text has been sent, so allow for a slow connection.
+	patience *= time.Duration(1 + len(text)>>18)
+	_ = sh.stdin.SetWriteDeadline(deadline(patience))
 	if _, err := sh.stdin.WriteString(text); err != nil {
 		return "", err
 	}
-	var reply bytes.Buffer
-	for {
-		searched := max(reply.Len()-len(end), 0)
-		reply.Grow(32 << 10)
-		space := reply.AvailableBuffer()
-		_ = sh.stdout.SetReadDeadline(deadline())
-		n, err := sh.stdout.Read(space[:cap(space)])
-		reply.Write(space[:n])
-		if at := bytes.Index(reply.Bytes()[searched:], []byte(end)); at >= 0 {
-			return string(reply.Bytes()[:searched+at]), nil
-		} else if err != nil {
-			return "", err
-		}
-	}
+	return ReadUntil(sh.stdout, end, patience)
 }
 
 // ended looks at the output of an idle shell, which closes before ssh has been waited for.

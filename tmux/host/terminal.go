@@ -6,16 +6,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// IsTerminalOf reports whether tty is the terminal of process pid. In a
+// isValid reports whether the path is the terminal of the process. In a
 // container, the path and the pid that tmux gives may both name something else.
-func IsTerminalOf(tty string, pid int) bool {
+func (t Terminal) isValid() bool {
 	var file unix.Stat_t
-	return unix.Stat(tty, &file) == nil && localTable().status(pid).device == uint64(file.Rdev) //nolint:unconvert // Rdev differs by system.
+	return unix.Stat(t.Path, &file) == nil && localTable().status(t.PID).device == uint64(file.Rdev) //nolint:unconvert // Rdev differs by system.
 }
 
 // open returns a descriptor to close, unless the terminal cannot be opened or is not its process's.
 func (t Terminal) open() (fd int, ok bool) {
-	if !IsTerminalOf(t.Path, t.PID) {
+	if !t.isValid() {
 		return 0, false
 	}
 	fd, err := unix.Open(t.Path, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
@@ -53,9 +53,24 @@ func (localTerminals) isRaw(terminal Terminal) bool {
 	return mode.IsRaw()
 }
 
-// Unread returns how many bytes of input wait in a terminal on this machine, and with
-// discard drops them.
-func Unread(terminal Terminal, discard bool) (int, error) {
+// Unread implements Host. It skips a terminal that cannot be opened.
+func (Local) Unread(parent int, outer Terminal, discard bool) (total int, err error) {
+	terminals := []Terminal{outer}
+	if t := localTable(); t.isRaw(outer) {
+		terminals = append(terminals, foreground(t, parent, []int{outer.PID})[outer.PID].Inner...)
+	}
+	// Outermost first, so that bytes which move inwards meanwhile are still counted.
+	for _, terminal := range terminals {
+		waiting, err := unread(terminal, discard)
+		if err != nil {
+			return 0, err
+		}
+		total += waiting
+	}
+	return total, nil
+}
+
+func unread(terminal Terminal, discard bool) (int, error) {
 	fd, ok := terminal.open()
 	if !ok {
 		return 0, nil

@@ -1,13 +1,9 @@
 package host
 
-// A WriteAlarm would tell of a write to a terminal, which macOS does not report.
-type WriteAlarm struct{}
+// A WriteNotifier is never made on macOS, which does not report writes to a terminal.
+type WriteNotifier struct{}
 
-// OnWrite returns nil.
-func OnWrite(string, func()) *WriteAlarm { return nil }
+func (Local) OnWrite(Terminal, func()) *WriteNotifier { return nil }
 
-// Rang is false.
-func (*WriteAlarm) Rang() bool { return false }
-
-// Close does nothing.
-func (*WriteAlarm) Close() {}
+func (*WriteNotifier) Fired() bool { return false }
+func (*WriteNotifier) Close()      {}

@@ -10,43 +10,46 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A WriteAlarm tells of the next write to a terminal. It rings once and must then
-// be set again, so a program that writes without pause costs nothing in between.
-type WriteAlarm struct {
-	path  string
-	ring  func()
-	watch int // 0 once it has rung
+// A WriteNotifier reports the next write to a terminal. It fires once and must then
+// be armed again, so a program that writes without pause costs nothing in between.
+type WriteNotifier struct {
+	path   string
+	notify func()
+	watch  int // 0 once it has fired
 }
 
 // One inotify instance serves the process, since a user may have only 128.
-var alarms struct {
+var notifiers struct {
 	sync.Mutex
 	fd  int
-	set map[int]map[*WriteAlarm]bool
+	set map[int]map[*WriteNotifier]bool
 }
 
-// OnWrite sets an alarm, or returns nil if the system has none to give.
-func OnWrite(path string, ring func()) *WriteAlarm {
-	alarms.Lock()
-	defer alarms.Unlock()
-	if alarms.set == nil {
+// OnWrite implements Host.
+func (Local) OnWrite(terminal Terminal, notify func()) *WriteNotifier {
+	if !terminal.isValid() {
+		return nil
+	}
+	notifiers.Lock()
+	defer notifiers.Unlock()
+	if notifiers.set == nil {
 		fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
 		if err != nil {
 			return nil
 		}
-		alarms.fd, alarms.set = fd, map[int]map[*WriteAlarm]bool{}
-		go ringAlarms(os.NewFile(uintptr(fd), "inotify"))
-		go outlast(fd)
+		notifiers.fd, notifiers.set = fd, map[int]map[*WriteNotifier]bool{}
+		go dispatchWrites(os.NewFile(uintptr(fd), "inotify"))
+		go holdPastExit(fd)
 	}
-	if a := (&WriteAlarm{path: path, ring: ring}); a.arm() {
-		return a
+	if n := (&WriteNotifier{path: terminal.Path, notify: notify}); n.arm() {
+		return n
 	}
 	return nil
 }
 
-// outlast leaves a copy of fd with a cat that ends just after this process. The last
-// close of an inotify instance waits for the kernel, for longer than a whole read takes.
-func outlast(fd int) {
+// holdPastExit leaves a copy of fd with a cat that ends just after this process. The last
+// close of an inotify instance blocks in the kernel, for longer than a `read` command takes.
+func holdPastExit(fd int) {
 	var alive [2]int
 	cat, err := exec.LookPath("cat")
 	if err != nil || unix.Pipe2(alive[:], unix.O_CLOEXEC) != nil {
@@ -57,60 +60,60 @@ func outlast(fd int) {
 	_ = unix.Close(alive[0])
 }
 
-func (a *WriteAlarm) arm() bool {
+func (n *WriteNotifier) arm() bool {
 	const events = unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_DELETE_SELF | unix.IN_ONESHOT
-	watch, err := unix.InotifyAddWatch(alarms.fd, a.path, events)
+	watch, err := unix.InotifyAddWatch(notifiers.fd, n.path, events)
 	if err != nil {
-		a.watch = -1
+		n.watch = -1
 		return false
 	}
-	if alarms.set[watch] == nil {
-		alarms.set[watch] = map[*WriteAlarm]bool{}
+	if notifiers.set[watch] == nil {
+		notifiers.set[watch] = map[*WriteNotifier]bool{}
 	}
-	a.watch, alarms.set[watch][a] = watch, true
+	n.watch, notifiers.set[watch][n] = watch, true
 	return true
 }
 
-// Rang reports whether the alarm has rung, and if so sets it again.
-func (a *WriteAlarm) Rang() bool {
-	alarms.Lock()
-	defer alarms.Unlock()
-	rang := a.watch == 0
-	if rang {
-		a.arm()
+// Fired reports whether there has been a write, and if so arms the notifier again.
+func (n *WriteNotifier) Fired() bool {
+	notifiers.Lock()
+	defer notifiers.Unlock()
+	fired := n.watch == 0
+	if fired {
+		n.arm()
 	}
-	return rang
+	return fired
 }
 
-// Close removes the alarm.
-func (a *WriteAlarm) Close() {
-	alarms.Lock()
-	defer alarms.Unlock()
-	if sharing := alarms.set[a.watch]; sharing[a] {
-		if delete(sharing, a); len(sharing) == 0 {
-			delete(alarms.set, a.watch)
-			_, _ = unix.InotifyRmWatch(alarms.fd, uint32(a.watch))
+// Close removes the notifier.
+func (n *WriteNotifier) Close() {
+	notifiers.Lock()
+	defer notifiers.Unlock()
+	if sharing := notifiers.set[n.watch]; sharing[n] {
+		if delete(sharing, n); len(sharing) == 0 {
+			delete(notifiers.set, n.watch)
+			_, _ = unix.InotifyRmWatch(notifiers.fd, uint32(n.watch))
 		}
 	}
 }
 
-func ringAlarms(events *os.File) {
+func dispatchWrites(events *os.File) {
 	buf := make([]byte, 4096)
 	for {
-		n, err := events.Read(buf)
+		size, err := events.Read(buf)
 		if err != nil {
 			return
 		}
-		alarms.Lock()
+		notifiers.Lock()
 		// Events about a file carry no name, so they all have one size.
-		for at := 0; at+unix.SizeofInotifyEvent <= n; at += unix.SizeofInotifyEvent {
+		for at := 0; at+unix.SizeofInotifyEvent <= size; at += unix.SizeofInotifyEvent {
 			watch := int(int32(binary.NativeEndian.Uint32(buf[at:])))
-			for a := range alarms.set[watch] {
-				a.watch = 0
-				a.ring()
+			for n := range notifiers.set[watch] {
+				n.watch = 0
+				n.notify()
 			}
-			delete(alarms.set, watch)
+			delete(notifiers.set, watch)
 		}
-		alarms.Unlock()
+		notifiers.Unlock()
 	}
 }
