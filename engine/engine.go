@@ -11,6 +11,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/lua51/stdlib"
 )
 
 // Options is what a front end gives an Engine.
@@ -38,6 +39,7 @@ type Engine struct {
 	// waits for, which then does not end the workflow.
 	OnFailure func(*Error)
 
+	stdlib    *stdlib.Library
 	internals internals
 	lock      fifoLock
 	scope     context.Context // of tasks that outlive the one that starts them
@@ -56,7 +58,8 @@ const cleanUpTime = 10 * time.Second
 // New returns an Engine with the standard library loaded.
 func New(options Options) *Engine {
 	e := &Engine{Options: options, tasks: map[*Task]bool{}}
-	e.L = lua51.NewState(lua51.Host{
+	e.L = lua51.NewState()
+	e.stdlib = stdlib.Open(e.L, stdlib.Host{
 		Stdin: options.Stdin, Stdout: output{&e.Stdout}, Stderr: options.Stderr,
 		Block: Block, Raise: Raise,
 		Find: func(name string) (*lua.LFunction, error) {
@@ -92,7 +95,7 @@ var errFinished = Fail("cancelled", "the workflow has ended")
 func (e *Engine) Run(ctx context.Context, main func(L *lua.LState)) error {
 	e.lock.acquire()
 	defer e.lock.release()
-	defer lua51.Close(ctx, e.L)
+	defer e.stdlib.Close(ctx)
 	err := e.runToEnd(ctx, e.L.NewFunction(func(L *lua.LState) int {
 		main(L)
 		return 0

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"tmux-bridge/engine/lua51"
 )
 
 // internals serves the bundled modules named "internal.x". They have a cache of their own, and only
@@ -24,7 +22,7 @@ type internals struct {
 
 func (e *Engine) openInternals() {
 	e.internals.native = map[string]lua.LGFunction{}
-	e.internals.require = lua51.NewRequire(e.L, func(L *lua.LState, name string) lua.LValue {
+	e.internals.require = e.stdlib.NewRequire(e.L, func(L *lua.LState, name string) lua.LValue {
 		if load := e.internals.native[name]; load != nil {
 			return L.NewFunction(load)
 		}

@@ -14,6 +14,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/lua51/compiler"
 )
 
 // A Library finds scripts. One Library may serve many Engines at once.
@@ -55,7 +56,7 @@ func ReadFile(path string) ([]byte, error) {
 // Compile compiles a user's chunk, and keeps its source for error reports.
 func (l *Library) Compile(source []byte, name string) (*lua.FunctionProto, error) {
 	l.Remember(name, source)
-	return lua51.Compile(source, name)
+	return compiler.Compile(source, name)
 }
 
 // Remember keeps a chunk's source for error reports.
@@ -114,7 +115,7 @@ func (l *Library) bundled(path string) (*lua.FunctionProto, error) {
 	if err != nil {
 		return nil, nil
 	}
-	proto, err := lua51.Compile(source, bundledPrefix+path)
+	proto, err := compiler.Compile(source, bundledPrefix+path)
 	if err == nil {
 		l.compiled.Store(path, proto)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"tmux-bridge/engine/lint"
 	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/lua51/compiler"
 	"tmux-bridge/engine/luacats"
 )
 
@@ -40,9 +41,9 @@ func (e *Engine) misspelling(message string, at lua51.Frame) string {
 		return ""
 	}
 	source := e.Library.source(at.Source)
-	chunk, err := lua51.Parse(source, at.Source)
+	chunk, err := compiler.Parse(source, at.Source)
 	if err != nil { // It was an expression.
-		chunk, _ = lua51.Parse(append([]byte("return "), source...), at.Source)
+		chunk, _ = compiler.Parse(append([]byte("return "), source...), at.Source)
 	}
 	for _, problem := range lint.Check(chunk, e.API()) {
 		if problem.Line == at.Line && strings.HasSuffix(message, fmt.Sprintf("'%s' (a nil value)", problem.Name)) {

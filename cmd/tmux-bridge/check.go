@@ -12,6 +12,7 @@ import (
 	"tmux-bridge/engine"
 	"tmux-bridge/engine/lint"
 	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/lua51/compiler"
 	"tmux-bridge/engine/luacats"
 	"tmux-bridge/luamod"
 )
@@ -68,7 +69,7 @@ func runCheck(ctx context.Context, a *app, values map[string]any) (err error) {
 func (a *app) check(ctx context.Context, file string, api *luacats.API) (problems []problem) {
 	source, file, err := a.readScript(ctx, file)
 	if err == nil {
-		_, err = lua51.Compile(source, file)
+		_, err = compiler.Compile(source, file)
 	}
 	if syntax, ok := errors.AsType[*lua51.Error](err); ok {
 		line := syntax.Stack[0].Line
@@ -78,7 +79,7 @@ func (a *app) check(ctx context.Context, file string, api *luacats.API) (problem
 	} else if err != nil {
 		return []problem{{file, 0, err.Error(), ""}}
 	}
-	chunk, _ := lua51.Parse(source, file) // It compiled.
+	chunk, _ := compiler.Parse(source, file) // It compiled.
 	for _, p := range lint.Check(chunk, api) {
 		problems = append(problems, problem{file, p.Line, p.Message, cmp.Or(p.Hint, engine.Suggest(p.Name, p.Known))})
 	}

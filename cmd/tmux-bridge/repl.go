@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"tmux-bridge/engine"
-	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/lua51/compiler"
 )
 
 func init() {
@@ -136,10 +136,10 @@ func (r *repl) lineReader(L *lua.LState) func(prompt string) (string, error) {
 func (r *repl) evaluate(L *lua.LState, code string, last bool) (complete bool) {
 	name := fmt.Sprintf("entry %d", r.entries+1)
 	code = strings.TrimPrefix(code, "\ufeff")
-	chunk, notExpression := lua51.Parse([]byte("return "+code), name)
+	chunk, notExpression := compiler.Parse([]byte("return "+code), name)
 	err := notExpression
 	if err != nil {
-		chunk, err = lua51.Parse([]byte(code), name)
+		chunk, err = compiler.Parse([]byte(code), name)
 	}
 	if err != nil && !last && (isUnfinished(err) || isUnfinished(notExpression)) {
 		return false
@@ -148,7 +148,7 @@ func (r *repl) evaluate(L *lua.LState, code string, last bool) (complete bool) {
 	r.library.Remember(name, []byte(code))
 	var proto *lua.FunctionProto
 	if err == nil {
-		proto, err = lua51.CompileTree(withoutLocals(chunk), name)
+		proto, err = compiler.CompileTree(withoutLocals(chunk), name)
 	}
 	if err == nil {
 		err = r.call(L, proto)

@@ -16,7 +16,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if text, ok := asString(e.Value); ok {
+	if text, ok := AsString(e.Value); ok {
 		return text
 	}
 	return fmt.Sprintf("(error object is a %s value)", e.Value.Type())
@@ -26,7 +26,7 @@ func (e *Error) Error() string {
 type link struct {
 	caller    *lua.LState
 	depth     int
-	coroutine *coroutine // the one that a yield on this thread suspends
+	coroutine *Coroutine // the one that a yield on this thread suspends
 }
 
 // Call runs fn protected, on a fresh thread with context ctx. The error is always an *Error.
@@ -34,14 +34,13 @@ type link struct {
 // The fresh thread is a repair: an error detaches every captured local of the thread it is raised
 // on, so that thread must not outlive it.
 func Call(L *lua.LState, ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
-	in := interpreterOf(L)
-	thread := NewThread(L, ctx)
-	in.link(thread, L, nil) // a yield cannot cross the Go code that called
-	defer in.unlink(thread)
-	if err := in.run(thread, fn, args); err != nil {
+	all, thread := threadsOf(L), NewThread(L, ctx)
+	all.link(thread, L, nil) // a yield cannot cross the Go code that called
+	defer all.unlink(thread)
+	if err := all.run(thread, fn, args); err != nil {
 		return nil, err.at(thread)
 	}
-	return valuesFrom(thread, 1), nil
+	return ValuesFrom(thread, 1), nil
 }
 
 // Rethrow raises err.Value again, keeping its Stack.
@@ -49,33 +48,33 @@ func Rethrow(_ *lua.LState, err *Error) {
 	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: err.Value, Cause: err})
 }
 
-// throw raises value as it is, with no position added.
-func throw(value lua.LValue) {
+// Throw raises value as it is, with no position added.
+func Throw(value lua.LValue) {
 	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: value})
 }
 
-func (in *interpreter) link(thread, caller *lua.LState, co *coroutine) {
-	in.links[thread] = link{caller, in.links[caller].depth + 1, co}
+func (all *threads) link(thread, caller *lua.LState, co *Coroutine) {
+	all.links[thread] = link{caller, all.links[caller].depth + 1, co}
 }
 
-func (in *interpreter) unlink(thread *lua.LState) { delete(in.links, thread) }
+func (all *threads) unlink(thread *lua.LState) { delete(all.links, thread) }
 
 // run calls fn on a fresh thread and leaves the results on its stack. After an error the thread
 // keeps its frames.
-func (in *interpreter) run(thread *lua.LState, fn lua.LValue, args []lua.LValue) (err *Error) {
+func (all *threads) run(thread *lua.LState, fn lua.LValue, args []lua.LValue) (err *Error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = caught(thread, cause)
 		}
 	}()
-	if in.links[thread].depth > maxNesting {
+	if all.links[thread].depth > maxNesting {
 		panic(callStackOverflow)
 	}
 	if fn.Type() != lua.LTFunction && thread.GetMetaField(fn, "__call") == lua.LNil {
 		return &Error{Value: lua.LString("attempt to call a " + fn.Type().String() + " value")}
 	}
 	thread.Push(fn)
-	push(thread, args...)
+	Push(thread, args...)
 	thread.Call(len(args), lua.MultRet)
 	return nil
 }
@@ -99,7 +98,7 @@ func caught(thread *lua.LState, cause any) *Error {
 	err := (&Error{}).at(thread)
 	where := ""
 	if len(err.Stack) > 0 {
-		where = err.Stack[0].prefix()
+		where = err.Stack[0].Prefix()
 	}
 	err.Value = lua.LString(where + "stack overflow")
 	return err
@@ -113,7 +112,7 @@ func (e *Error) at(thread *lua.LState) *Error {
 	return e
 }
 
-func valuesFrom(L *lua.LState, first int) []lua.LValue {
+func ValuesFrom(L *lua.LState, first int) []lua.LValue {
 	values := make([]lua.LValue, max(0, L.GetTop()-first+1))
 	for i := range values {
 		values[i] = L.Get(first + i)
@@ -121,23 +120,15 @@ func valuesFrom(L *lua.LState, first int) []lua.LValue {
 	return values
 }
 
-func (in *interpreter) pcall(L *lua.LState) int {
-	return in.protect(L, checkAny(L, 1), valuesFrom(L, 2), nil)
-}
-
-func (in *interpreter) xpcall(L *lua.LState) int {
-	return in.protect(L, L.Get(1), valuesFrom(L, 3), checkAny(L, 2))
-}
-
-// protect is pcall, or xpcall if there is a handler. It does not catch cancellation.
-func (in *interpreter) protect(L *lua.LState, fn lua.LValue, args []lua.LValue, handler lua.LValue) int {
-	thread := NewThread(L, contextOf(L))
-	in.link(thread, L, in.links[L].coroutine)
-	defer in.unlink(thread)
-	err := in.run(thread, fn, args)
+// Protect is pcall, or xpcall if there is a handler. It does not catch cancellation.
+func Protect(L *lua.LState, fn lua.LValue, args []lua.LValue, handler lua.LValue) int {
+	all, thread := threadsOf(L), NewThread(L, Context(L))
+	all.link(thread, L, all.links[L].coroutine)
+	defer all.unlink(thread)
+	err := all.run(thread, fn, args)
 	if err == nil {
 		n := thread.GetTop()
-		reserve(L, n+1)
+		Reserve(L, n+1)
 		L.Push(lua.LTrue)
 		thread.XMoveTo(L, n)
 		return n + 1
@@ -146,15 +137,15 @@ func (in *interpreter) protect(L *lua.LState, fn lua.LValue, args []lua.LValue, 
 		Rethrow(L, err.at(thread))
 	}
 	if handler == nil {
-		return push(L, lua.LFalse, err.Value)
+		return Push(L, lua.LFalse, err.Value)
 	}
 	// The handler runs on top of the failed frames, so that debug.traceback sees them.
-	handling := NewThread(L, contextOf(L))
-	in.links[handling] = link{caller: thread, depth: in.links[thread].depth}
-	defer in.unlink(handling)
-	if in.run(handling, handler, []lua.LValue{err.Value}) != nil {
-		checkCancelled(L)
-		return push(L, lua.LFalse, lua.LString("error in error handling"))
+	handling := NewThread(L, Context(L))
+	all.links[handling] = link{caller: thread, depth: all.links[thread].depth}
+	defer all.unlink(handling)
+	if all.run(handling, handler, []lua.LValue{err.Value}) != nil {
+		CheckCancelled(L)
+		return Push(L, lua.LFalse, lua.LString("error in error handling"))
 	}
-	return push(L, lua.LFalse, handling.Get(1))
+	return Push(L, lua.LFalse, handling.Get(1))
 }

@@ -1,4 +1,4 @@
-package lua51
+package lua51_test
 
 import (
 	"context"
@@ -10,9 +10,11 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/lua51"
 )
 
-func linesOf(stack []Frame) (lines []int) {
+func linesOf(stack []lua51.Frame) (lines []int) {
 	for _, frame := range stack {
 		lines = append(lines, frame.Line)
 	}
@@ -20,29 +22,29 @@ func linesOf(stack []Frame) (lines []int) {
 }
 
 // registerWithin gives scripts within(fn), which calls fn under a context that ends afterwards.
-func registerWithin(r *rig) {
-	r.L.Register("within", func(L *lua.LState) int {
+func registerWithin(h *testHost) {
+	h.L.Register("within", func(L *lua.LState) int {
 		ctx, cancel := context.WithCancel(L.Context())
 		defer cancel()
-		results, err := Call(L, ctx, L.Get(1))
+		results, err := lua51.Call(L, ctx, L.Get(1))
 		if err != nil {
-			Rethrow(L, err.(*Error))
+			lua51.Rethrow(L, err.(*lua51.Error))
 		}
-		return push(L, results...)
+		return lua51.Push(L, results...)
 	})
 }
 
 func TestErrorKeepsWhereItWasFirstRaised(t *testing.T) {
-	r := newRig(nil)
-	registerWithin(r)
-	err := r.run(t.Context(), `local function fail() error({kind = "k"}) end
+	h := newHost()
+	registerWithin(h)
+	err := h.run(t.Context(), `local function fail() error({kind = "k"}) end
 		local function spin(n) if n == 0 then return fail() end return spin(n - 1) end
 		local function outer() spin(100000) end
 		local co = coroutine.wrap(function() outer() end)
 		within(function()
 			co()
 		end)`)
-	failure := err.(*Error)
+	failure := err.(*lua51.Error)
 	if got := linesOf(failure.Stack); !reflect.DeepEqual(got, []int{1, 3, 4, 6, 5}) {
 		t.Errorf("lines %v", got)
 	}
@@ -52,13 +54,13 @@ func TestErrorKeepsWhereItWasFirstRaised(t *testing.T) {
 }
 
 func TestStackCrossesProtectedCalls(t *testing.T) {
-	r := newRig(nil)
-	var stack []Frame
-	r.L.Register("look", func(L *lua.LState) int { stack = Stack(L); return 0 })
-	if err := r.run(t.Context(), "local function f() look() end\nlocal function g() pcall(f) end\nxpcall(g, print)"); err != nil {
+	h := newHost()
+	var stack []lua51.Frame
+	h.L.Register("look", func(L *lua.LState) int { stack = lua51.Stack(L); return 0 })
+	if err := h.run(t.Context(), "local function f() look() end\nlocal function g() pcall(f) end\nxpcall(g, print)"); err != nil {
 		t.Fatal(err)
 	}
-	if want := []Frame{{"t", 1}, {"t", 2}, {"t", 3}}; !reflect.DeepEqual(stack, want) {
+	if want := []lua51.Frame{{Source: "t", Line: 1}, {Source: "t", Line: 2}, {Source: "t", Line: 3}}; !reflect.DeepEqual(stack, want) {
 		t.Errorf("got %v", stack)
 	}
 }
@@ -71,10 +73,10 @@ func TestTracebackSeesTheFailedFrames(t *testing.T) {
 }
 
 func TestGoPanicBecomesAnError(t *testing.T) {
-	r := newRig(nil)
-	r.L.Register("crash", func(*lua.LState) int { panic(errors.New("broken")) })
-	err := r.run(t.Context(), "print(pcall(crash))\ncoroutine.wrap(crash)()")
-	if got := r.stdout.String() + err.Error(); got != "false\tinternal error: broken\nt:2: internal error: broken" {
+	h := newHost()
+	h.L.Register("crash", func(*lua.LState) int { panic(errors.New("broken")) })
+	err := h.run(t.Context(), "print(pcall(crash))\ncoroutine.wrap(crash)()")
+	if got := h.stdout.String() + err.Error(); got != "false\tinternal error: broken\nt:2: internal error: broken" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -90,7 +92,7 @@ func TestCancellationCannotBeSwallowed(t *testing.T) {
 		`return ("("):rep(1e6):find("%b()")`,
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-		if err := newRig(nil).run(ctx, source); err == nil || !strings.Contains(err.Error(), "deadline exceeded") {
+		if err := newHost().run(ctx, source); err == nil || !strings.Contains(err.Error(), "deadline exceeded") {
 			t.Errorf("%s: %v", source, err)
 		}
 		cancel()
@@ -98,39 +100,39 @@ func TestCancellationCannotBeSwallowed(t *testing.T) {
 }
 
 func TestThreadsLeaveNothingBehind(t *testing.T) {
-	r, ctx := newRig(nil), t.Context()
-	r.L.Register("same", func(L *lua.LState) int { return push(L, lua.LBool(L.Context() == ctx)) })
-	err := r.run(ctx, `print(same(), select(2, pcall(same)), coroutine.wrap(same)()) pcall(error) xpcall(error, error) error("x")`)
-	if got := fold(r.stdout.String()); got != "true true true" || err == nil {
+	h, ctx := newHost(), t.Context()
+	h.L.Register("same", func(L *lua.LState) int { return lua51.Push(L, lua.LBool(L.Context() == ctx)) })
+	err := h.run(ctx, `print(same(), select(2, pcall(same)), coroutine.wrap(same)()) pcall(error) xpcall(error, error) error("x")`)
+	if got := fold(h.stdout.String()); got != "true true true" || err == nil {
 		t.Errorf("a context was derived: %s, %v", got, err)
 	}
-	if links := interpreterOf(r.L).links; len(links) > 0 {
-		t.Errorf("%d threads are still linked", len(links))
+	if links := lua51.LinkedThreads(h.L); links > 0 {
+		t.Errorf("%d threads are still linked", links)
 	}
 }
 
 func TestCoroutineTakesItsResumersContext(t *testing.T) {
-	r := newRig(nil)
-	registerWithin(r)
-	err := r.run(t.Context(), `local co = coroutine.wrap(function() return pcall(function() coroutine.yield() return "alive" end) end)
+	h := newHost()
+	registerWithin(h)
+	err := h.run(t.Context(), `local co = coroutine.wrap(function() return pcall(function() coroutine.yield() return "alive" end) end)
 		within(co)
 		print(co())
 		print(pcall(coroutine.wrap(function() within(coroutine.yield) end)))`)
-	if got := fold(r.stdout.String()); err != nil || got != "true alive false attempt to yield across metamethod/C-call boundary" {
+	if got := fold(h.stdout.String()); err != nil || got != "true alive false attempt to yield across metamethod/C-call boundary" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
 
 func TestAbandonedCoroutinesAreFreed(t *testing.T) {
-	r, before := newRig(nil), runtime.NumGoroutine()
-	if err := r.run(t.Context(), `for i = 1, 1000 do coroutine.wrap(function() pcall(coroutine.yield) print("resumed") end)() end`); err != nil {
+	h, before := newHost(), runtime.NumGoroutine()
+	if err := h.run(t.Context(), `for i = 1, 1000 do coroutine.wrap(function() pcall(coroutine.yield) print("resumed") end)() end`); err != nil {
 		t.Fatal(err)
 	}
 	eventually(t, "the goroutines end", func() bool {
-		return r.run(t.Context(), "collectgarbage() coroutine.wrap(os.time)()") == nil && runtime.NumGoroutine() < before+10
+		return h.run(t.Context(), "collectgarbage() coroutine.wrap(os.time)()") == nil && runtime.NumGoroutine() < before+10
 	})
-	if r.stdout.Len() > 0 || len(interpreterOf(r.L).links) >= 10 {
-		t.Errorf("output %q, %d links", &r.stdout, len(interpreterOf(r.L).links))
+	if h.stdout.Len() > 0 || lua51.LinkedThreads(h.L) >= 10 {
+		t.Errorf("output %q, %d links", &h.stdout, lua51.LinkedThreads(h.L))
 	}
 }
 
@@ -141,10 +143,10 @@ func TestThreadIsSmall(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	r, threads := newRig(nil), make([]*lua.LState, 2000)
+	h, threads := newHost(), make([]*lua.LState, 2000)
 	before := heap()
 	for i := range threads {
-		threads[i] = NewThread(r.L, t.Context())
+		threads[i] = lua51.NewThread(h.L, t.Context())
 	}
 	if size := (heap() - before) / len(threads); size > 7<<10 {
 		t.Errorf("a thread holds %d bytes", size)

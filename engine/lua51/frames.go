@@ -13,7 +13,7 @@ type Frame struct {
 	Line   int
 }
 
-func (f Frame) prefix() string { return f.Source + ":" + strconv.Itoa(f.Line) + ": " }
+func (f Frame) Prefix() string { return f.Source + ":" + strconv.Itoa(f.Line) + ": " }
 
 // maxStack bounds the frames that Stack returns after a runaway recursion.
 const maxStack = 2 * maxCallDepth
@@ -58,7 +58,7 @@ func activations(L *lua.LState) iter.Seq[activation] {
 				fn.IsG = false
 			}
 		}()
-		links := interpreterOf(L).links
+		links := threadsOf(L).links
 		for thread := L; thread != nil; thread = links[thread].caller {
 			for level := 0; ; level++ {
 				debug, ok := thread.GetStack(level)
@@ -102,10 +102,20 @@ func activationAt(L *lua.LState, level int) (activation, bool) {
 	return activation{}, false
 }
 
-// where is the "file:line: " of a level, or nothing if no Lua function runs there.
-func where(L *lua.LState, level int) string {
+// Level returns the function at a level of the stack, and its current line or -1. The function is
+// nil for a caller that a tail call replaced.
+func Level(L *lua.LState, level int) (fn *lua.LFunction, line int, found bool) {
+	a, found := activationAt(L, level)
+	if !a.isLua() {
+		return a.fn, -1, found
+	}
+	return a.fn, a.debug.CurrentLine, true
+}
+
+// Where is the "file:line: " of a level, or nothing if no Lua function runs there.
+func Where(L *lua.LState, level int) string {
 	if a, _ := activationAt(L, level); a.isLua() {
-		return a.place().prefix()
+		return a.place().Prefix()
 	}
 	return ""
 }
@@ -132,7 +142,7 @@ func HasOpenArguments(L *lua.LState) bool {
 	for a := range activations(L) {
 		if a.isLua() {
 			instruction := a.fn.Proto.Code[a.pc()]
-			return opcode(instruction) != lua.OP_CALL && opcode(instruction) != lua.OP_TAILCALL || argB(instruction) == 0
+			return Opcode(instruction) != lua.OP_CALL && Opcode(instruction) != lua.OP_TAILCALL || ArgB(instruction) == 0
 		}
 	}
 	return true

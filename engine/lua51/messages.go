@@ -14,14 +14,14 @@ func raiseTop(L *lua.LState) {
 		// With no Lua frame on the thread, the position is empty but its space is there.
 		text := strings.TrimPrefix(string(message), " ")
 		if a, _ := activationAt(L, 0); a.isLua() {
-			where := a.place().prefix()
+			where := a.place().Prefix()
 			if what, ok := strings.CutPrefix(text, where); ok {
 				text = where + reword(a, what)
 			}
 		}
 		value = lua.LString(text)
 	}
-	throw(value)
+	Throw(value)
 }
 
 func reword(a activation, message string) string {
@@ -46,9 +46,9 @@ func reword(a activation, message string) string {
 	}
 	switch message {
 	case "attempt to call a non-function object":
-		return attempt("call", a.operand(0), a.kindIn(argA))
+		return attempt("call", a.operand(0), a.kindIn(ArgA))
 	case "__unm undefined":
-		return attempt("perform arithmetic on", a.operand(0), a.kindIn(argB))
+		return attempt("perform arithmetic on", a.operand(0), a.kindIn(ArgB))
 	case "registry overflow":
 		return "stack overflow"
 	}
@@ -64,17 +64,42 @@ func attempt(verb, operand, kind string) string {
 
 // operandError blames argument n of a Go function that stands in for an operator.
 func operandError(L *lua.LState, verb string, n int) {
-	caller, _ := activationAt(L, 1)
-	L.RaiseError("%s", attempt(verb, caller.operand(n-1), L.Get(n).Type().String()))
+	L.RaiseError("%s", attempt(verb, CallerOperand(L, n-1), L.Get(n).Type().String()))
 }
 
-func opcode(instruction uint32) int { return int(instruction >> 26) }
-func argA(instruction uint32) int   { return int(instruction >> 18 & 0xff) }
-func argB(instruction uint32) int   { return int(instruction & 0x1ff) }
-func argC(instruction uint32) int   { return int(instruction >> 9 & 0x1ff) }
+// CallerOperand names operand n of the instruction that called the running Go function, such as
+// "local 'pane'", or is empty.
+func CallerOperand(L *lua.LState, n int) string {
+	caller, _ := activationAt(L, 1)
+	return caller.operand(n)
+}
+
+func Opcode(instruction uint32) int { return int(instruction >> 26) }
+func ArgA(instruction uint32) int   { return int(instruction >> 18 & 0xff) }
+func ArgB(instruction uint32) int   { return int(instruction & 0x1ff) }
+func ArgC(instruction uint32) int   { return int(instruction >> 9 & 0x1ff) }
 
 // kindIn is the type of the value in a register that the current instruction names.
 func (a activation) kindIn(register func(uint32) int) string {
 	_, value := a.thread.GetLocal(a.debug, register(a.fn.Proto.Code[a.pc()])+1)
 	return value.Type().String()
+}
+
+// operand names operand n of the current instruction, or is empty.
+func (a activation) operand(n int) string {
+	if !a.isLua() {
+		return ""
+	}
+	pc := a.pc()
+	if Opcode(a.fn.Proto.Code[pc]) == lua.OP_SELF {
+		n = 1 // a method call's operands are the method, then the receiver
+	}
+	for _, entry := range a.fn.Proto.DbgCalls {
+		if entry.Pc == ^pc {
+			if names := strings.Split(entry.Name, "\n"); n < len(names) {
+				return names[n]
+			}
+		}
+	}
+	return ""
 }

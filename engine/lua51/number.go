@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-	"github.com/yuin/gopher-lua/ast"
 )
 
-const whiteSpace = " \t\n\v\f\r"
+const WhiteSpace = " \t\n\v\f\r"
 
 // FormatNumber writes n as Lua 5.1 does, with "%.14g". LNumber.String does not.
 func FormatNumber(n float64) string {
@@ -27,10 +26,10 @@ func FormatNumber(n float64) string {
 	return strconv.FormatFloat(n, 'g', 14, 64)
 }
 
-// parseNumber reads a number as C's strtod does: a leading zero is not octal, and there are no
+// ParseNumber reads a number as C's strtod does: a leading zero is not octal, and there are no
 // underscores.
-func parseNumber(text string) (float64, bool) {
-	text = strings.Trim(text, whiteSpace)
+func ParseNumber(text string) (float64, bool) {
+	text = strings.Trim(text, WhiteSpace)
 	if strings.Contains(text, "_") {
 		return 0, false
 	}
@@ -41,29 +40,17 @@ func parseNumber(text string) (float64, bool) {
 	return n, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-// number respells a literal that gopher-lua would read as octal or as NaN.
-func (r *repairer) number(e *ast.NumberExpr) {
-	if len(e.Value) == 1 {
-		return
-	}
-	n, ok := parseNumber(e.Value)
-	if !ok {
-		r.refuse(e, "malformed number near '"+strings.TrimSpace(e.Value)+"'")
-	}
-	e.Value = strconv.FormatFloat(n, 'g', -1, 64)
-}
-
-func asNumber(value lua.LValue) (float64, bool) {
+func AsNumber(value lua.LValue) (float64, bool) {
 	switch v := value.(type) {
 	case lua.LNumber:
 		return float64(v), true
 	case lua.LString:
-		return parseNumber(string(v))
+		return ParseNumber(string(v))
 	}
 	return 0, false
 }
 
-func asString(value lua.LValue) (string, bool) {
+func AsString(value lua.LValue) (string, bool) {
 	switch v := value.(type) {
 	case lua.LString:
 		return string(v), true
@@ -73,26 +60,17 @@ func asString(value lua.LValue) (string, bool) {
 	return "", false
 }
 
-func toNumber(L *lua.LState) int {
-	base := optInt(L, 2, 10)
-	if base == 10 {
-		if n, ok := asNumber(checkAny(L, 1)); ok {
-			return push(L, lua.LNumber(n))
+// ToString is Lua's tostring. It raises if a __tostring metamethod does.
+func ToString(L *lua.LState, value lua.LValue) string {
+	if L.GetMetaField(value, "__tostring") == lua.LNil {
+		if text, ok := AsString(value); ok {
+			return text
 		}
-		return push(L, lua.LNil)
+		return value.String()
 	}
-	text := strings.Trim(checkString(L, 1), whiteSpace)
-	if base < 2 || base > 36 {
-		argError(L, 2, "base out of range")
+	text, ok := AsString(L.CallMeta(value, "__tostring"))
+	if !ok {
+		L.RaiseError("'__tostring' must return a string")
 	}
-	if base == 16 {
-		text = strings.TrimPrefix(strings.ToLower(text), "0x")
-	}
-	if n, err := strconv.ParseUint(text, base, 64); err == nil || errors.Is(err, strconv.ErrRange) {
-		return push(L, lua.LNumber(n))
-	}
-	if n, err := strconv.ParseInt(text, base, 64); err == nil {
-		return push(L, lua.LNumber(n))
-	}
-	return push(L, lua.LNil)
+	return text
 }

@@ -1,6 +1,6 @@
 //go:build oracle
 
-package lua51
+package lua51_test
 
 import (
 	"flag"

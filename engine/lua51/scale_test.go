@@ -1,8 +1,12 @@
-package lua51
+package lua51_test
 
 import (
 	"strings"
 	"testing"
+
+	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/lua51/compiler"
+	"tmux-bridge/engine/lua51/stdlib"
 )
 
 // Each of these would take minutes if it were quadratic, so the deadline in output is the check.
@@ -42,14 +46,14 @@ func TestLimits(t *testing.T) {
 
 func BenchmarkNewState(b *testing.B) {
 	for b.Loop() {
-		NewState(Host{})
+		stdlib.Open(lua51.NewState(), stdlib.Host{})
 	}
 }
 
 func BenchmarkCompile(b *testing.B) {
 	source := []byte(strings.Repeat("do\n"+programStart+"end\n", 10)) // 150 lines
 	for b.Loop() {
-		if _, err := Compile(source, "t"); err != nil {
+		if _, err := compiler.Compile(source, "t"); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -67,12 +71,12 @@ func BenchmarkScripts(b *testing.B) {
 		"gsub_10MB":   `big:gsub("%s+", "_")`,
 	} {
 		b.Run(name, func(b *testing.B) {
-			r := newRig(nil)
-			if err := r.run(b.Context(), setup); err != nil {
+			h := newHost()
+			if err := h.run(b.Context(), setup); err != nil {
 				b.Fatal(err)
 			}
 			for b.Loop() {
-				if err := r.run(b.Context(), source); err != nil {
+				if err := h.run(b.Context(), source); err != nil {
 					b.Fatal(err)
 				}
 			}

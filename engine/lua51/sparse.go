@@ -10,7 +10,7 @@ import (
 // So a key that is far past the end of the list goes in a sparse part of our own. Every key of
 // that part is above the list's length plus one.
 const (
-	nearKeys = 32 // these are always in the array
+	NearKeys = 32 // these are always in the array
 	maxGap   = 8  // how far past the end of the list a key may be, and still join it
 )
 
@@ -80,18 +80,18 @@ func arrayIndex(key lua.LValue) (index int, ok bool) {
 	return int(n), ok && 1 <= n && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n))
 }
 
-// item is table[i], without metamethods.
-func item(table *lua.LTable, i int) lua.LValue {
+// Item is table[i], without metamethods.
+func Item(table *lua.LTable, i int) lua.LValue {
 	if i < 1 || i >= lua.MaxArrayIndex {
 		return table.RawGetH(lua.LNumber(i))
 	}
-	if value := table.RawGetInt(i); value != lua.LNil || i <= nearKeys {
+	if value := table.RawGetInt(i); value != lua.LNil || i <= NearKeys {
 		return value
 	}
 	return sparseOf(table).get(i)
 }
 
-func setItem(table *lua.LTable, i int, value lua.LValue) {
+func SetItem(table *lua.LTable, i int, value lua.LValue) {
 	if i < 1 || i >= lua.MaxArrayIndex || table.RawGetInt(i) != lua.LNil {
 		table.RawSetInt(i, value)
 		return
@@ -101,9 +101,9 @@ func setItem(table *lua.LTable, i int, value lua.LValue) {
 	case s.get(i) != lua.LNil:
 		s.set(i, value)
 	case value == lua.LNil:
-	case i <= nearKeys || table.RawGetInt(i-1) != lua.LNil || i <= length(table)+maxGap:
+	case i <= NearKeys || table.RawGetInt(i-1) != lua.LNil || i <= Length(table)+maxGap:
 		table.RawSetInt(i, value)
-		s.moveToArray(table, i)
+		Grown(table, i)
 	case s == nil:
 		s = &sparse{places: map[int]int{}}
 		table.RawSetH(sparseKey, &lua.LUserData{Value: s, Metatable: lua.LNil})
@@ -113,8 +113,10 @@ func setItem(table *lua.LTable, i int, value lua.LValue) {
 	}
 }
 
-// moveToArray follows a new key in the array with the sparse keys that it has passed or reached.
-func (s *sparse) moveToArray(table *lua.LTable, last int) {
+// Grown must be called when the array has gained the key last. It moves the sparse keys that are
+// now below or next to that key into the array.
+func Grown(table *lua.LTable, last int) {
+	s := sparseOf(table)
 	for i := last - maxGap; s != nil && i <= last+1; i++ {
 		place, ok := s.find(i)
 		if !ok {
@@ -132,7 +134,7 @@ func (s *sparse) moveToArray(table *lua.LTable, last int) {
 // RawGet is table[key], without metamethods.
 func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
 	if i, ok := arrayIndex(key); ok {
-		return item(table, i)
+		return Item(table, i)
 	}
 	return table.RawGet(key)
 }
@@ -140,7 +142,7 @@ func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
 // RawSet is table[key] = value, without metamethods. It raises for a key that is nil or NaN.
 func RawSet(L *lua.LState, table *lua.LTable, key, value lua.LValue) {
 	if i, ok := arrayIndex(key); ok {
-		setItem(table, i, value)
+		SetItem(table, i, value)
 	} else {
 		L.RawSet(table, key, value)
 	}
@@ -182,4 +184,20 @@ func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 			key, value = Next(table, key)
 		}
 	}
+}
+
+// Length is #table. It drops the cleared slots at the end, so that they are passed only once.
+func Length(table *lua.LTable) int {
+	n := table.Len()
+	if n == 0 {
+		table.RawSetInt(1, lua.LTrue) // something to stop at
+	}
+	last := lua.LNil
+	for last == lua.LNil {
+		last = table.Remove(-1)
+	}
+	if n > 0 {
+		table.RawSetInt(n, last)
+	}
+	return n
 }

@@ -1,4 +1,4 @@
-package lua51
+package lua51_test
 
 import (
 	"bytes"
@@ -6,64 +6,44 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"tmux-bridge/engine/lua51"
+	"tmux-bridge/engine/lua51/compiler"
+	"tmux-bridge/engine/lua51/stdlib"
 )
 
 // patience is how long a test waits for what should happen at once.
 const patience = 30 * time.Second
 
-// rig is the smallest scheduler: tasks are goroutines that share one lock.
-type rig struct {
-	lock           sync.Mutex
-	L              *lua.LState
-	stdout, stderr bytes.Buffer
-	modules        map[string]string
-	blocked        chan struct{} // receives whenever a task blocks, if there is room
+// A testHost is a state with the standard library, for one task.
+type testHost struct {
+	L      *lua.LState
+	stdout bytes.Buffer
 }
 
-func newRig(stdin io.Reader) *rig {
-	r := &rig{modules: map[string]string{}, blocked: make(chan struct{}, 100)}
-	r.L = NewState(Host{
-		Stdin: stdin, Stdout: &r.stdout, Stderr: &r.stderr,
+func newHost() *testHost {
+	h := &testHost{L: lua51.NewState()}
+	stdlib.Open(h.L, stdlib.Host{
+		Stdin: strings.NewReader(""), Stdout: &h.stdout, Stderr: io.Discard,
 		Block: func(L *lua.LState, wait func(context.Context)) {
-			r.lock.Unlock()
-			select {
-			case r.blocked <- struct{}{}:
-			default:
-			}
 			wait(L.Context())
-			r.lock.Lock()
-			checkCancelled(L)
+			lua51.CheckCancelled(L)
 		},
-		Exit:  func(L *lua.LState, code int) { L.RaiseError("exit %d", code) },
 		Raise: func(L *lua.LState, err error) { L.RaiseError("raised: %s", err) },
-		Find: func(name string) (*lua.LFunction, error) {
-			source, ok := r.modules[name]
-			if !ok {
-				return nil, nil
-			}
-			proto, err := Compile([]byte(source), name+".lua")
-			if err != nil {
-				return nil, err
-			}
-			return r.L.NewFunctionFromProto(proto), nil
-		},
 	})
-	return r
+	return h
 }
 
-func (r *rig) run(ctx context.Context, source string) error {
-	proto, err := Compile([]byte(source), "t")
+func (h *testHost) run(ctx context.Context, source string) error {
+	proto, err := compiler.Compile([]byte(source), "t")
 	if err != nil {
 		return err
 	}
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	_, err = Call(r.L, ctx, r.L.NewFunctionFromProto(proto))
+	_, err = lua51.Call(h.L, ctx, h.L.NewFunctionFromProto(proto))
 	return err
 }
 
@@ -71,11 +51,11 @@ func (r *rig) run(ctx context.Context, source string) error {
 func output(source string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	r := newRig(strings.NewReader(""))
-	if err := r.run(ctx, source); err != nil {
-		fmt.Fprintln(&r.stdout, "error:", err)
+	h := newHost()
+	if err := h.run(ctx, source); err != nil {
+		fmt.Fprintln(&h.stdout, "error:", err)
 	}
-	return r.stdout.String()
+	return h.stdout.String()
 }
 
 func fold(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -86,16 +66,5 @@ func eventually(t *testing.T, what string, condition func() bool) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
-	}
-}
-
-func receive[T any](t *testing.T, from <-chan T) T {
-	t.Helper()
-	select {
-	case value := <-from:
-		return value
-	case <-time.After(patience):
-		t.Fatal("gave up waiting for a task")
-		panic("unreachable")
 	}
 }
