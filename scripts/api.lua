@@ -2,7 +2,7 @@
 -- the function's first use, and after a colon a field of it. The others are in the Go package luamod.
 return {
   bridge = {
-    rules = "approval.rules",
+    rules = "approval.rules:method",
     self = "caller.self:pane",
     step = "runs.steps:method",
   },
@@ -19,7 +19,7 @@ return {
   },
   pane = {
     agent = "agent.methods:agent",
-    answer = "approval.answer:answer",
+    answer = "approval.answer",
     ask = "messaging.ask:method",
     exec = "exec.exec",
     get_session = "layout.methods:get_session",
@@ -29,7 +29,7 @@ return {
     kill = "layout.methods:kill",
     message = "input.message",
     name = "layout.methods:name",
-    prompt = "approval.answer:prompt",
+    prompt = "approval.dialogs:prompt",
     send = "messaging.send",
     split = "layout.methods:split",
     state = "agent.methods:state",

@@ -1,18 +1,17 @@
-local decisions, watcher =
-  require("internal.approval.decisions"), require("internal.approval.watcher")
+-- `bridge.approve`: keeps a watcher running for each selected pane.
+local decisions = require("internal.approval.decisions")
+local rules, watcher = require("internal.approval.rules"), require("internal.approval.watcher")
 
-local LIST_SECONDS = 1
----Failures that say nothing of one pane, or only that it has closed.
-local NOT_ITS_OWN = { dead = true, timeout = true, no_server = true, unreachable = true }
+local POLL_SECONDS = 1
+---Errors that need no warning for each pane: it has closed, or the whole server has a problem.
+local SILENT_KINDS = { dead = true, timeout = true, no_server = true, unreachable = true }
 
-local check = bridge.define(
-  "bridge.approve({allow: string|strings, deny: string|strings, allow_edit: string|strings, "
-    .. "allow_prompt: string|strings, allow_tool: string|strings, policy: function, "
-    .. "dry_run: boolean, on_decision: function})",
+local check_options = bridge.define(
+  "bridge.approve({" .. rules.OPTIONS .. ", dry_run: boolean, on_decision: function})",
   function(options) return options end
 )
 
----Makes a function that reports a failure, unless it is the same as the last.
+---Makes a function that warns of an error, unless it is the same as the last one.
 ---@return fun(failure: any)
 local function warner()
   local last
@@ -27,16 +26,9 @@ end
 ---@param selector string|bridge.Pane|table
 ---@param policy bridge.Approval|bridge.Policy
 local function approve(server, selector, policy)
-  local o = check(type(policy) == "function" and { policy = policy } or policy)
-  local judge = bridge.rules({
-    allow = o.allow,
-    deny = o.deny,
-    allow_edit = o.allow_edit,
-    allow_prompt = o.allow_prompt,
-    allow_tool = o.allow_tool,
-    policy = o.policy,
-  })
-  local by_id = bridge.json.encode({ selector }):find('[",]%s*%%%d')
+  local o = check_options(type(policy) == "function" and { policy = policy } or policy)
+  local judge = rules.compile(o)
+  local selects_by_id = bridge.json.encode({ selector }):find('[",]%s*%%%d')
   local server_pid = tonumber(server:tmux("display-message", "-p", "#{pid}"))
 
   ---@return table<bridge.Pane, boolean>
@@ -44,7 +36,7 @@ local function approve(server, selector, policy)
     local selected = {}
     for _, pane in ipairs(server:panes(selector, { lenient = true })) do
       -- A new server gives the old ids to other panes.
-      local reused = by_id and pane.server == server and pane.server_pid ~= server_pid
+      local reused = selects_by_id and pane.server == server and pane.server_pid ~= server_pid
       selected[pane] = not pane.dead and not reused or nil
     end
     return selected
@@ -64,8 +56,8 @@ local function approve(server, selector, policy)
     while true do
       local failure = select(2, pcall(watch)) --[[@as bridge.Error]]
       approver.answering[pane] = nil
-      warn(not NOT_ITS_OWN[failure.kind] and failure or nil)
-      bridge.sleep(LIST_SECONDS)
+      warn(not SILENT_KINDS[failure.kind] and failure or nil)
+      bridge.sleep(POLL_SECONDS)
     end
   end
 
@@ -76,7 +68,7 @@ local function approve(server, selector, policy)
       for pane in pairs(selected) do
         tasks[pane] = tasks[pane] or bridge.spawn(keep_watching, pane)
       end
-      bridge.sleep(LIST_SECONDS)
+      bridge.sleep(POLL_SECONDS)
       local ok, found = pcall(list)
       warn(not ok and found or nil)
       selected = ok and found or selected

@@ -1,4 +1,4 @@
--- How a decision on a dialog is logged and worded.
+-- Logs and formats the decisions on dialogs.
 local subject = require("internal.agent.subject")
 
 local decisions = {}
@@ -35,10 +35,10 @@ end
 ---@return string
 local function short(text)
   text = text:gsub("  +", " ")
-  return #text > 200 and text:sub(1, 200):gsub("[^\128-\191][\128-\191]*$", "…") or text
+  return #text > 200 and require("internal.text.cut")(text, 199) .. "…" or text
 end
 
----One line, whatever the dialog held.
+---The decision as a single line of text.
 ---@param d bridge.Decision
 ---@return string
 function decisions.line(d)

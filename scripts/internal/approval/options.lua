@@ -1,4 +1,4 @@
--- Finds a program in the table of tools, and the options that a word gives it.
+-- Looks up a program in tools.lua, and parses a word of its options.
 local tools = require("internal.approval.tools")
 
 local options = {}
@@ -14,14 +14,14 @@ local TAKES = { "value", "text", "folder", "program" }
 ---What a tool's entry says of one option or subcommand.
 ---@class bridge.Option
 ---@field danger? string
----@field takes? string|bridge.CodeCheck
+---@field takes? string|bridge.ValueCheck
 ---@field attached? boolean Its value is never the next word.
 ---@field writes? boolean
 ---@field follows? boolean
 ---@field unless? boolean
 ---@field flag? boolean
 
----A tool's entry, with its lists by name.
+---A tool's entry, indexed by the name of each option and subcommand.
 ---@class bridge.Usage
 ---@field tool bridge.Tool
 ---@field named table<string, bridge.Option>
@@ -40,7 +40,7 @@ function options.entry(entries, name)
 end
 
 ---@param tool bridge.Tool
----@param parent? bridge.Usage that of the program, for a subcommand
+---@param parent? bridge.Usage the program's usage, if `tool` is a subcommand
 ---@return bridge.Usage
 function options.usage(tool, parent)
   local inherited = parent and parent.tool.global and parent or {}
@@ -48,25 +48,25 @@ function options.usage(tool, parent)
   for name, option in pairs(inherited.named or {}) do
     named[name] = name:find("^%-") and option or nil
   end
-  local function each(list, field, value)
+  local function mark(list, field, value)
     for name, equals in (list or ""):gmatch("([^%s=]+)(=?)") do
       named[name] = named[name] or {}
       named[name][field], named[name].attached = value, equals == "=" or named[name].attached
     end
   end
   for list, danger in pairs(DANGERS) do
-    each(tool[list], "danger", danger)
+    mark(tool[list], "danger", danger)
   end
   for _, list in ipairs(TAKES) do
-    each(tool[list], "takes", list)
+    mark(tool[list], "takes", list)
   end
   for name, check in pairs(tool.code or {}) do
-    each(name, "takes", check)
+    mark(name, "takes", check)
   end
-  each(tool.writes, "writes", true)
-  each(tool.follows, "follows", true)
-  each(tool.unless, "unless", true)
-  each(tool.flags, "flag", true)
+  mark(tool.writes, "writes", true)
+  mark(tool.follows, "follows", true)
+  mark(tool.unless, "unless", true)
+  mark(tool.flags, "flag", true)
   return {
     tool = tool,
     named = named,
@@ -79,13 +79,13 @@ end
 ---The usage of a program, in any folder and version, such as `/usr/bin/python3.12`.
 ---@param program string
 ---@return bridge.Usage
-function options.of(program)
+function options.usage_of(program)
   local name = program:lower():gsub("^.*/", ""):gsub("(%a)[@%d][%d.]*$", "%1"):gsub("@latest$", "")
   return options.usage(options.entry(tools, name) or {})
 end
 
 ---An option in a word.
----@class bridge.Given
+---@class bridge.ParsedOption
 ---@field option? bridge.Option Nil if the entry does not list it.
 ---@field last integer Where its name ends.
 ---@field value? integer Where its value starts, if the word has it.
@@ -94,8 +94,8 @@ end
 ---@param name string
 ---@param last integer
 ---@param value? integer
----@return bridge.Given
-local function long(usage, name, last, value)
+---@return bridge.ParsedOption
+local function long_option(usage, name, last, value)
   if usage.named[name] then return { option = usage.named[name], last = last, value = value } end
   local guess ---@type bridge.Option?
   for listed, option in pairs(usage.named) do
@@ -104,7 +104,7 @@ local function long(usage, name, last, value)
       local dashes = last - #name
       return { option = option, last = last, value = #name > #stem and dashes + #stem + 1 or value }
     end
-    -- It may be short for this one, or another option: assume the worst of both.
+    -- It may abbreviate this option or be an unlisted one: assume the worst of both.
     if not (usage.whole or stem) and listed:sub(1, #name) == name then
       local first = usage.tool.first
       guess = guess or { unless = first == "text" }
@@ -121,14 +121,14 @@ end
 ---The options in a word that starts with a dash: a long one, or a bundle of short ones.
 ---@param usage bridge.Usage
 ---@param text string
----@return bridge.Given[]
-function options.read(usage, text)
+---@return bridge.ParsedOption[]
+function options.parse(usage, text)
   local name = text:match("^[^=]*")
   local value = #name < #text and #name + 2 or nil
   if usage.whole then -- Go also takes -test.run for -run.
-    return { long(usage, (name:gsub("^%-%-", "-"):gsub("^%-test%.", "-")), #name, value) }
+    return { long_option(usage, (name:gsub("^%-%-", "-"):gsub("^%-test%.", "-")), #name, value) }
   end
-  if name:find("^%-%-.") then return { long(usage, (name:gsub("_", "-")), #name, value) } end
+  if name:find("^%-%-.") then return { long_option(usage, (name:gsub("_", "-")), #name, value) } end
   local all = {}
   for at = 2, #text:match("^.[%w.#]*") do
     local option = usage.named["-" .. text:sub(at, at)]
@@ -137,7 +137,7 @@ function options.read(usage, text)
     if takes then break end
   end
   if usage.one_dash and #name > 2 then
-    table.insert(all, 1, long(usage, "-" .. name, #name, value))
+    table.insert(all, 1, long_option(usage, "-" .. name, #name, value))
   end
   return all
 end

@@ -1,18 +1,18 @@
--- Gives one dialog its answer, once.
+-- Presses the key that answers a dialog, at most once, and confirms that the dialog closed.
 local decisions, dialogs =
   require("internal.approval.decisions"), require("internal.approval.dialogs")
 local observer = require("internal.agent.observer")
 
--- A dialog must stay as it is for this long, on top of the time in which it ignores keys.
+-- A dialog must be unchanged for this long, plus the time for which the agent ignores keys.
 local STEADY_SECONDS = 0.15
 local ECHO_SECONDS = 0.3
----The failures of `pane:input` after which no key has arrived.
+---The kinds of error which mean that no key was sent.
 local UNSENT = { changed = true, busy = true, refused = true, dead = true }
 
----A program that reads single keys would take an Enter for its next answer, so it gets one only if
----it has shown the word and is still reading.
+---Presses Enter only if the program has echoed the answer and is still reading the line. One that
+---reads single keys would take the Enter as its next answer.
 ---@param pane bridge.Pane
----@param screen bridge.Screen from before the word
+---@param screen bridge.Screen from before the answer was typed
 ---@param keys string[]
 local function finish_line(pane, screen, keys)
   bridge.sleep(ECHO_SECONDS)
@@ -24,7 +24,7 @@ local function finish_line(pane, screen, keys)
   end
 end
 
----Takes back an answer that the program does not read, before another question does.
+---Discards the answer if the program does not read it in time, so that no later question gets it.
 ---@param pane bridge.Pane
 ---@return boolean read
 local function await_read(pane)
@@ -36,37 +36,39 @@ local function await_read(pane)
   return pane:unread({ discard = true }) == 0
 end
 
----Whether the dialog went, or the pane with it.
+---Whether the dialog or its pane closed.
 ---@param pane bridge.Pane
----@param now bridge.Sighting
+---@param now bridge.Snapshot
 ---@param timeout number
----@param rest? string[] the keys, if only the first was given
+---@param rest? string[] all the keys, if only the first has been pressed
 ---@return boolean
 local function confirm(pane, now, timeout, rest)
-  local ok, went = pcall(function()
+  local ok, closed = pcall(function()
     if now.prompt.kind == "confirm" and not await_read(pane) then return false end
     if rest then finish_line(pane, now.screen, rest) end
     pane:watch(
-      function(screen) return dialogs.gone(pane, now.mark, dialogs.look(pane, screen)) end,
+      function(screen)
+        return dialogs.has_closed(pane, now.fingerprint, dialogs.snapshot(pane, screen))
+      end,
       { timeout = timeout, every = 0.2, options = dialogs.OPTIONS }
     )
-    pane:set(dialogs.option(now.book.count + 1))
+    pane:set(dialogs.option(now.answers.count + 1))
     return true
   end)
-  if ok then return went end
-  return (went --[[@as bridge.Error]]).kind == "dead"
+  if ok then return closed end
+  return (closed --[[@as bridge.Error]]).kind == "dead"
 end
 
----Raises unless the dialog in sight is the one judged, and can take this answer.
+---Raises unless the dialog on screen is the one that was judged, and this answer is safe to press.
 ---@param pane bridge.Pane
----@param judged bridge.Sighting
----@param now bridge.Sighting
+---@param judged bridge.Snapshot
+---@param now bridge.Snapshot
 ---@param answer "yes"|"no"
 local function check(pane, judged, now, answer)
   local dialog = "the dialog in pane " .. pane
-  if now.key ~= judged.key then bridge.fail("changed", dialog .. " has changed or gone") end
-  if dialogs.answered(pane, now) then
-    bridge.fail("refused", dialog .. " was already answered, and has not gone")
+  if now.key ~= judged.key then bridge.fail("changed", dialog .. " has changed or closed") end
+  if dialogs.is_answered(pane, now) then
+    bridge.fail("refused", dialog .. " was already answered, and is still open")
   elseif now.prompt.kind == "trust" then
     bridge.fail("refused", dialog .. " asks for trust, which only a person gives")
   elseif not now.seen.prompt[answer] then
@@ -81,31 +83,31 @@ end
 ---@field rule? string
 ---@field timeout? number
 
----Returns the decision, which is logged also if this is cancelled, or else why nothing was pressed.
+---Returns the decision, or else why nothing was pressed. A key is logged even if this is cancelled.
 ---@param pane bridge.Pane
----@param judged bridge.Sighting
+---@param judged bridge.Snapshot
 ---@param press bridge.Press
 ---@return bridge.Decision?
 ---@return bridge.Error?
 return function(pane, judged, press)
   local outcome, decision
-  local function locked()
-    local now = dialogs.look(pane)
+  local function press_once()
+    local now = dialogs.snapshot(pane)
     check(pane, judged, now, press.answer)
     local keys = now.seen.prompt[press.answer]
-    local split = now.prompt.kind == "confirm" and keys[2] and not pane:line_limit()
+    local delays_enter = now.prompt.kind == "confirm" and keys[2] and not pane:line_limit()
     -- Reading the stored calls takes time, in which a person may have answered.
     if not observer.shows_same_dialog(now.seen, pane:screen()) then
-      bridge.fail("changed", "the dialog in pane " .. pane .. " has changed or gone")
+      bridge.fail("changed", "the dialog in pane " .. pane .. " has changed or closed")
     end
-    outcome, now.mark.pressed = "unconfirmed", bridge.now()
+    outcome, now.fingerprint.pressed = "unconfirmed", bridge.now()
     pane:input({
-      keys = split and { keys[1] } or keys,
+      keys = delays_enter and { keys[1] } or keys,
       after = now.screen,
       same_program = true,
-      set = dialogs.option(now.book.count + 1, now.mark),
+      set = dialogs.option(now.answers.count + 1, now.fingerprint),
     })
-    if confirm(pane, now, press.timeout or 10, split and keys or nil) then
+    if confirm(pane, now, press.timeout or 10, delays_enter and keys or nil) then
       outcome = press.answer
     end
   end
@@ -113,12 +115,12 @@ return function(pane, judged, press)
   local delay = STEADY_SECONDS + require("internal.agent.input").dialog_delay(judged.seen)
   bridge.sleep(math.max(judged.time + delay - bridge.now(), 0))
   local failure = bridge.ensure(function()
-    local failure = select(2, pcall(pane.lock, pane, locked))
+    local failure = select(2, pcall(pane.lock, pane, press_once))
     if failure and UNSENT[failure.kind] then outcome = nil end
     return failure
   end, function()
-    local reason = outcome == "unconfirmed" and "it was not seen to take the " .. press.answer
-      or nil
+    local unconfirmed = "the dialog was not seen to close after the answer " .. press.answer
+    local reason = outcome == "unconfirmed" and unconfirmed or nil
     decision = outcome and decisions.record(assert(judged.prompt), outcome, press.rule, reason)
   end)
   return decision, failure

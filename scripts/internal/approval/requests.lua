@@ -1,7 +1,6 @@
 -- Turns the calls that a dialog could be about into requests that a policy can judge.
-local requests = {}
 
----Where a write would land. Nil for a spelling that an agent may expand or decode first.
+---The file that a write would change. Nil for a path that an agent may expand or decode first.
 ---@param pane bridge.Pane
 ---@param path string
 ---@return string?
@@ -14,8 +13,8 @@ end
 ---@param prompt bridge.Request
 ---@param call bridge.Call
 ---@return bridge.Request
-local function request(pane, prompt, call)
-  local made = {
+local function to_request(pane, prompt, call)
+  local request = {
     id = call.id,
     pane = pane,
     agent = prompt.agent,
@@ -28,20 +27,22 @@ local function request(pane, prompt, call)
     cwd = call.cwd and pane:real_path(call.cwd),
   }
   if call.kind == "other" then
-    made.doubt = call.doubt or "the agent has a call that cannot be read"
+    request.doubt = call.doubt or "the agent has a call that cannot be read"
   end
   if call.kind == "question" then
-    made.doubt = "it may be a question, which only a person answers"
+    request.doubt = "it may be a question, which only a person answers"
   end
-  if call.cwd and not made.cwd then made.doubt = "the folder " .. call.cwd .. " is not certain" end
+  if call.cwd and not request.cwd then
+    request.doubt = "the folder " .. call.cwd .. " is not certain"
+  end
   for i, path in ipairs(call.paths or {}) do
     local real = destination(pane, path)
-    if not real then made.doubt = "it is not certain where " .. path .. " leads" end
-    made.paths = made.paths or {}
-    made.paths[i], made.path = real or path, #call.paths == 1 and (real or path) or nil
+    if not real then request.doubt = "it is not certain where " .. path .. " leads" end
+    request.paths = request.paths or {}
+    request.paths[i], request.path = real or path, #call.paths == 1 and (real or path) or nil
   end
-  made.whole = not made.doubt
-  return made
+  request.whole = not request.doubt
+  return request
 end
 
 ---@param pane bridge.Pane
@@ -49,19 +50,19 @@ end
 ---@param seen bridge.Observation
 ---@return bridge.Request[]
 ---@return string? doubt
-local function find(pane, prompt, seen)
+local function candidates(pane, prompt, seen)
   local found, drawn = {}, assert(seen.prompt)
   for i, call in ipairs(seen.calls or {}) do
-    found[i] = request(pane, prompt, call)
+    found[i] = to_request(pane, prompt, call)
   end
   table.sort(found, function(a, b) return tostring(a.id) < tostring(b.id) end)
   if found[1] or not seen.doubt and drawn.kind == "other" then return found end
   if seen.doubt then return {}, seen.doubt end
   local call = drawn.path and require("lib.stored").edit(pane.cwd, { drawn.path })
-  return { request(pane, prompt, call or { kind = "command", command = drawn.command }) }
+  return { to_request(pane, prompt, call or { kind = "command", command = drawn.command }) }
 end
 
----The line that asks. Only tmux knows whether a full row above it is a part of it.
+---The line with the question. Only tmux knows whether it has wrapped from the row above.
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
 ---@return string
@@ -74,7 +75,7 @@ end
 ---@param screen bridge.Screen
 ---@param seen bridge.Observation one that has a prompt
 ---@return bridge.Request
-function requests.read(pane, screen, seen)
+return function(pane, screen, seen)
   local drawn = assert(seen.prompt)
   ---@type bridge.Request
   local prompt = {
@@ -94,19 +95,16 @@ function requests.read(pane, screen, seen)
     prompt.question, prompt.cwd = question(pane, screen), prompt.folder
     prompt.doubt = screen.alternate and "a full-screen program may only be showing that text" or nil
   elseif drawn.kind ~= "trust" then
-    prompt.candidates, prompt.doubt = find(pane, prompt, seen)
+    prompt.candidates, prompt.doubt = candidates(pane, prompt, seen)
   end
   local only = prompt.candidates[1]
   for _, other in ipairs(prompt.candidates) do
     prompt.doubt = prompt.doubt or other.doubt
-    local same = other.command == only.command
-      and other.cwd == only.cwd
-      and bridge.json.encode({ other.tool, other.arguments }) == bridge.json.encode({
-        only.tool,
-        only.arguments,
-      })
-      and table.concat(other.paths or {}, "\0") == table.concat(only.paths or {}, "\0")
-    if not same then prompt.doubt = prompt.doubt or "it could be about one of several calls" end
+    for _, field in ipairs({ "command", "cwd", "tool", "arguments", "paths" }) do
+      if bridge.json.encode(other[field]) ~= bridge.json.encode(only[field]) then
+        prompt.doubt = prompt.doubt or "it could be about one of several calls"
+      end
+    end
   end
   prompt.whole = not prompt.doubt
   if only and prompt.whole then
@@ -115,5 +113,3 @@ function requests.read(pane, screen, seen)
   end
   return prompt
 end
-
-return requests

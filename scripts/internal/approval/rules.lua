@@ -1,7 +1,9 @@
-local commands, paths = require("internal.approval.commands"), require("internal.approval.paths")
+-- `bridge.rules`: turns allow and deny rules into a policy.
+local commands = require("internal.approval.command_rules")
+local paths = require("internal.approval.path_rules")
 
 local NO_RULE = "no rule covers this kind of dialog"
----Stands for the pane's folder in a request that has none, such as a test's.
+---A stand-in for the pane's folder, when a test's request has none.
 local SOME_FOLDER = "/the pane's folder"
 
 ---@generic T
@@ -19,7 +21,7 @@ end
 ---@param text string
 ---@return { text: string }
 local function question_rule(text)
-  bridge.re.match("", text) -- raises if it is no pattern
+  bridge.re.match("", text) -- raises if the pattern is invalid
   if text == "" then bridge.fail("argument", "an empty pattern would allow every question") end
   return { text = text }
 end
@@ -43,47 +45,45 @@ end
 
 ---@param words bridge.Word[]
 ---@return string
-local function spell(words)
-  local texts = {}
-  for i, word in ipairs(words) do
-    texts[i] = word.text
-  end
-  return "'" .. table.concat(texts, " ") .. "'"
-end
+local function quoted(words) return "'" .. commands.join(words, "text") .. "'" end
 
 ---@param rule bridge.CommandRule
 ---@param words bridge.Word[]
 ---@return boolean
-local function spells_out(rule, words)
+local function allows_exactly(rule, words)
   return rule.exact and words[1].input ~= "text" and commands.allows(rule, words)
 end
 
----What the deny rules hold against a command: "no" and the rule, or nil and a doubt, or nothing.
+---Returns "no" and the rule if a deny rule matches, or nil and a reason if one might.
 ---@param rules table
 ---@param command string
 ---@return "no"?, string?
-local function objection(rules, command)
-  local list, more = bridge.text.commands(command)
-  local doubt = more and "it has " .. more
+local function check_deny(rules, command)
+  local list, unsupported = bridge.text.commands(command)
+  local doubt = unsupported and "it has " .. unsupported
   for _, words in ipairs(list) do
     local rule = first(rules.deny, commands.denies, words)
     if rule then return "no", "deny " .. rule.text end
-    rule = first(rules.deny, commands.resembles, words)
+    rule = first(rules.deny, commands.may_deny, words)
     doubt = doubt or rule and "it may be what deny " .. rule.text .. " means"
-    if not doubt and commands.indirect(words) and not first(rules.allow, spells_out, words) then
-      doubt = "deny rules cannot see what " .. spell(words) .. " runs"
+    if
+      not doubt
+      and commands.is_indirect(words)
+      and not first(rules.allow, allows_exactly, words)
+    then
+      doubt = "deny rules cannot see what " .. quoted(words) .. " runs"
     end
   end
   return nil, doubt
 end
 
----Yes and the rules used, if there is one for each item.
+---Returns "yes" and the rules used, if each item has a rule.
 ---@generic T
 ---@param items T[]
 ---@param flag string
 ---@param find fun(item: T, index: integer): { text: string }?, string
 ---@return "yes"?, string
-local function cover(items, flag, find)
+local function allow_each(items, flag, find)
   local used = {}
   for i, item in ipairs(items) do
     local rule, name = find(item, i)
@@ -96,19 +96,19 @@ local function cover(items, flag, find)
   return "yes", table.concat(used, ", ")
 end
 
----The rule that allows a command, or else what no rule allows.
+---The rule that allows a command, or else nil and the text that completes "no rule allows …".
 ---@param rules bridge.CommandRule[]
 ---@param words bridge.Word[]
----@param place bridge.Place
+---@param place bridge.WorkingFolders
 ---@return bridge.CommandRule?, string
 local function rule_for(rules, words, place)
-  local why, longest = spell(words), -1
+  local why, longest = quoted(words), -1
   for _, rule in ipairs(rules) do
     if commands.allows(rule, words) then
-      local against = require("internal.approval.wildcards").objection(rule, words, place)
-      if not against then return rule, why end
+      local problem = require("internal.approval.wildcards")(rule, words, place)
+      if not problem then return rule, why end
       if #rule.words > longest then
-        why, longest = against, #rule.words
+        why, longest = problem, #rule.words
       end
     end
   end
@@ -117,50 +117,51 @@ end
 
 ---The allow rules, by the kind of prompt that they answer.
 ---@type table<string, fun(rules: table, prompt: bridge.Request): "yes"?, string>
-local allowance = {}
+local allow_by_kind = {}
 
-function allowance.command(rules, prompt)
-  local list, more = bridge.text.commands(prompt.command or "")
-  if more then return nil, "it has " .. more end
+function allow_by_kind.command(rules, prompt)
+  local list, unsupported = bridge.text.commands(prompt.command or "")
+  if unsupported then return nil, "it has " .. unsupported end
   local folder = prompt.folder or prompt.cwd or SOME_FOLDER
   local below = paths.inside(folder, prompt.cwd or "")
   if not below then return nil, "it runs in " .. prompt.cwd .. ", outside the pane's folder" end
-  local places =
-    require("internal.approval.folders")(list, table.concat({ folder, unpack(below) }, "/"))
+  local places = require("internal.approval.cd")(list, table.concat({ folder, unpack(below) }, "/"))
   local pane = prompt.pane and prompt.pane.follow_links and prompt.pane -- a test may give a table
-  local strayed = below[1] ~= nil -- into a folder that no rule spells
-  return cover(list, "allow", function(words, i)
+  local moved = below[1] ~= nil -- it is in a folder that no rule names exactly
+  return allow_each(list, "allow", function(words, i)
     local place = places[i]
     place.pane, place.folder = pane, folder
-    if strayed and words[1].text:find("^[^/]+/") and (place.cwds[2] or place.cwds[1] ~= folder) then
-      return nil, spell(words) .. " in " .. place.cwds[#place.cwds] -- it is another program there
+    local elsewhere = place.after_unknown_cd and "an unknown folder"
+      or (place.cwds[2] or place.cwds[1] ~= folder) and place.cwds[#place.cwds]
+    if moved and elsewhere and words[1].text:find("^[^/]+/") then
+      return nil, quoted(words) .. " in " .. elsewhere -- `./x` is another file there
     end
     local rule, why = rule_for(rules.allow, words, place)
-    strayed = strayed or place.moves ~= nil and not (rule and rule.exact)
+    moved = moved or place.cd_to ~= nil and not (rule and rule.exact)
     return rule, why
   end)
 end
 
-function allowance.edit(rules, prompt)
-  return cover(
-    prompt.paths or { prompt.path },
-    "allow-edit",
-    function(path)
-      return first(rules.allow_edit, paths.allows, path, prompt.folder or prompt.cwd), path
+function allow_by_kind.edit(rules, prompt)
+  local folder = prompt.folder or prompt.cwd
+  local function find(path) return first(rules.allow_edit, paths.allows, path, folder), path end
+  return allow_each(prompt.paths or { prompt.path }, "allow-edit", find)
+end
+
+function allow_by_kind.confirm(rules, prompt)
+  return allow_each(
+    { prompt.question or prompt.text:match("[^\n]*$") },
+    "allow-prompt",
+    function(line)
+      local function asks(rule) return bridge.re.match(line, rule.text) end
+      return first(rules.allow_prompt, asks), "this question"
     end
   )
 end
 
-function allowance.confirm(rules, prompt)
-  return cover({ prompt.question or prompt.text:match("[^\n]*$") }, "allow-prompt", function(line)
-    local function asks(rule) return bridge.re.match(line, rule.text) end
-    return first(rules.allow_prompt, asks), "this question"
-  end)
-end
-
-function allowance.other(rules, prompt)
+function allow_by_kind.other(rules, prompt)
   if (prompt.tool or "") == "" then return nil, NO_RULE end
-  return cover({ prompt.tool }, "allow-tool", function(tool)
+  return allow_each({ prompt.tool }, "allow-tool", function(tool)
     local function names(rule) return bridge.text.glob(rule.text, tool) end
     return first(rules.allow_tool, names), "the tool " .. tool
   end)
@@ -169,7 +170,7 @@ end
 ---@param policy bridge.Policy
 ---@param prompt bridge.Request
 ---@return "yes"|"no"|nil, string?
-local function consult(policy, prompt)
+local function ask_policy(policy, prompt)
   local answer, why = policy(prompt)
   if answer ~= nil and answer ~= "yes" and answer ~= "no" then
     bridge.fail("invalid", 'a policy returns "yes", "no" or nil, not ' .. tostring(answer))
@@ -179,7 +180,7 @@ end
 
 ---@param given bridge.Rules
 ---@return bridge.Policy
-local function make(given)
+local function compile(given)
   local rules = {
     allow = compile_all(given.allow, function(text) return commands.rule(text, true) end),
     deny = compile_all(given.deny, commands.rule),
@@ -189,25 +190,25 @@ local function make(given)
   }
   return function(prompt)
     if prompt.kind == "trust" then return nil, "only a person trusts a folder" end
-    if prompt.whole == false then return nil, prompt.doubt or "it is not known whole" end
+    if prompt.whole == false then return nil, prompt.doubt or "the whole request cannot be read" end
     local answer, doubt, why
     if rules.deny[1] and prompt.kind == "command" then
-      answer, doubt = objection(rules, prompt.command or "")
+      answer, doubt = check_deny(rules, prompt.command or "")
       if answer then return answer, doubt end
     end
     if given.policy then
-      answer, why = consult(given.policy, prompt)
+      answer, why = ask_policy(given.policy, prompt)
     end
     if doubt and answer ~= "no" then return nil, doubt end
     if answer then return answer, why end
-    if not allowance[prompt.kind] then return nil, why or NO_RULE end
-    local allowed, rule = allowance[prompt.kind](rules, prompt)
+    if not allow_by_kind[prompt.kind] then return nil, why or NO_RULE end
+    local allowed, rule = allow_by_kind[prompt.kind](rules, prompt)
     return allowed, not allowed and why or rule
   end
 end
 
-return bridge.define(
-  "bridge.rules({allow: string|strings, deny: string|strings, allow_edit: string|strings, "
-    .. "allow_prompt: string|strings, allow_tool: string|strings, policy: function})",
-  make
-)
+local OPTIONS = "allow: string|strings, deny: string|strings, allow_edit: string|strings, "
+  .. "allow_prompt: string|strings, allow_tool: string|strings, policy: function"
+local method = bridge.define("bridge.rules({" .. OPTIONS .. "})", compile)
+
+return { OPTIONS = OPTIONS, compile = compile, method = method }

@@ -1,30 +1,30 @@
--- What the arguments of common programs mean. Each list is a string of names, and a name that ends
--- in `*` stands for all that start so.
-local languages = require("internal.approval.languages")
+-- The table of common programs, and of what their options do.
+-- Each list is a string of names. A name that ends in `*` is a prefix.
+local checks = require("internal.approval.value_checks")
 
 ---@class bridge.Tool
 ---@field runs? string Options and subcommands that run a program, or choose one to run.
 ---@field deletes? string Those that delete or discard something.
 ---@field writes? string Those that write a file, in a program whose job is something else.
----@field leaves? string Those that reach outside the folder with no path.
+---@field leaves? string Those that act outside the folder without naming a path.
 ---@field follows? string Options with which it follows the links in the folders that it is given.
 ---@field value? string Options that take a value, which may be a path.
 ---@field text? string Options whose value is no path. `--name=` never takes the next word.
 ---@field folder? string Options whose value is the folder to run in.
 ---@field program? string Options whose value is a program, which gets the rest.
----@field code? table<string, bridge.CodeCheck> Options whose value is code.
+---@field code? table<string, bridge.ValueCheck> Options whose value is code.
 ---@field flags? string Options with no value, where mistaking them for another would matter.
----@field first? "text"|"script"|"program"|bridge.CodeCheck What the first operand is.
+---@field first? "text"|"script"|"program"|bridge.ValueCheck What the first operand is.
 ---@field unless? string Options with which the first operand is like the others.
 ---@field skip? integer Operands that come before the first.
----@field operands? "text"|bridge.CodeCheck What the others are, if they are not just paths.
+---@field operands? "text"|bridge.ValueCheck What the other operands are, if they are not just paths.
 ---@field commands? table<string, bridge.Tool> Subcommands. `*` is any other.
 ---@field global? boolean Its options also hold after a subcommand.
 ---@field whole? boolean Options are whole words, with one dash or two.
 ---@field one_dash? boolean It has short options, and takes long ones with one dash too.
 ---@field old_style? boolean Its first argument is options, even with no dash.
 ---@field passes_on? boolean What follows `--` is for another program.
----@field input? "pipe"|"text" It obeys its input, from a here-document or also from a pipe.
+---@field input? "pipe"|"text" It runs its input as code: a here-document (`text`), or a pipe too.
 ---@field strict? boolean A rule must spell the program that it runs, even a common one.
 
 local GIT_RUNS = "--exec --upload-pack --receive-pack --ext-diff --textconv "
@@ -83,7 +83,7 @@ local git = {
       runs = GIT_RUNS,
       deletes = "-f --force --force-with-lease -d --delete --mirror --prune",
       value = "-o",
-      operands = languages.refspec,
+      operands = checks.refspec,
     },
     clone = { runs = "-u --upload-pack -c --config --template", value = "-b -o" },
     init = { runs = "--template" },
@@ -95,7 +95,7 @@ local git = {
       value = "-f --file --type --default",
       flags = "--get",
       first = "text",
-      operands = languages.setting,
+      operands = checks.setting,
       commands = { get = {} },
     },
     bisect = { runs = "run" },
@@ -120,15 +120,15 @@ local go = {
   text = "-run -skip -bench -fuzz -list",
   folder = "-C",
   code = {
-    ["-ldflags"] = languages.go_flags,
-    ["-gcflags"] = languages.go_flags,
-    ["-asmflags"] = languages.go_flags,
+    ["-ldflags"] = checks.go_flags,
+    ["-gcflags"] = checks.go_flags,
+    ["-asmflags"] = checks.go_flags,
   },
   commands = {
     ["*"] = {},
     env = { leaves = "-w -u" },
     list = { text = "-f" },
-    run = { first = languages.go_package },
+    run = { first = checks.go_package },
     vet = { writes = "-fix" },
     clean = { deletes = "-i -cache -modcache -fuzzcache" },
   },
@@ -220,7 +220,7 @@ return {
     leaves = "--pastebin --pyargs",
     value = "-c -r -W -n",
     text = "-k -m",
-    code = { ["-p"] = languages.pytest_plugin },
+    code = { ["-p"] = checks.pytest_plugin },
     flags = "--pdb",
   },
   ["jest vitest"] = { text = "-t --testNamePattern" },
@@ -240,14 +240,14 @@ return {
   },
   deno = { runs = "eval repl -", input = "pipe" },
   ["ssh su ed ex vi vim sqlite psql mysql patch at crontab gdb"] = { input = "text" },
-  ["eval watch parallel trap alias"] = { operands = languages.shell, input = "pipe" },
+  ["eval watch parallel trap alias"] = { operands = checks.shell, input = "pipe" },
   ["source ."] = { first = "script", input = "pipe" },
   ["make gmake"] = {
     runs = "-E --eval -f --file --makefile",
     writes = "-t --touch",
     value = "-I -o -W",
     folder = "-C --directory",
-    operands = languages.make_variable,
+    operands = checks.make_variable,
   },
   find = {
     whole = true,
@@ -287,15 +287,15 @@ return {
     runs = "-f --file",
     writes = "-i -I --in-place",
     value = "-f --file --line-length",
-    code = { ["-e"] = languages.sed, ["--expression"] = languages.sed },
-    first = languages.sed,
+    code = { ["-e"] = checks.sed, ["--expression"] = checks.sed },
+    first = checks.sed,
     unless = "-e --expression -f --file",
   },
   ["awk gawk mawk nawk"] = {
     runs = "-f --file -E --exec -i --include -l --load -e --source -W -D --debug",
     writes = "-o --pretty-print -p --profile -d --dump-variables",
     text = "-F --field-separator -v --assign",
-    first = languages.awk,
+    first = checks.awk,
     unless = "-f --file -E --exec -e --source",
   },
   jq = {
@@ -310,7 +310,7 @@ return {
     value = "-o --output -k -S -T",
     text = "-t --field-separator",
   },
-  uniq = { skip = 1, first = languages.output, value = "-f -s -w" },
+  uniq = { skip = 1, first = checks.output, value = "-f -s -w" },
   ["wc du"] = { leaves = "--files0-from" },
   cut = { text = "-d --delimiter --output-delimiter" },
   ["echo tr basename dirname"] = { operands = "text" },
@@ -337,10 +337,10 @@ return {
     value = "-o --output -D --dump-header -d -H -F -T -u -b -A -m -x -e -r",
     text = "--data-raw",
     code = {
-      ["-w"] = languages.curl_format,
-      ["--write-out"] = languages.curl_format,
-      ["-X"] = languages.http_method,
-      ["--request"] = languages.http_method,
+      ["-w"] = checks.curl_format,
+      ["--write-out"] = checks.curl_format,
+      ["-X"] = checks.http_method,
+      ["--request"] = checks.http_method,
     },
     flags = "--cookie",
   },

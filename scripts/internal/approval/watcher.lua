@@ -1,4 +1,4 @@
--- Judges each dialog of one pane, once.
+-- Watches one pane, and answers or reports each of its dialogs once.
 local decisions, dialogs =
   require("internal.approval.decisions"), require("internal.approval.dialogs")
 local press = require("internal.approval.press")
@@ -10,14 +10,14 @@ local RECHECK_SECONDS = 15
 ---@field judge bridge.Policy
 ---@field report fun(decision: bridge.Decision)
 ---@field selects fun(pane: bridge.Pane): boolean
----@field answering table<bridge.Pane, true?> Cancelling these would lose the report of an answer.
+---@field answering table<bridge.Pane, true?> Panes whose task must not be cancelled yet, or an answer would go unreported.
 ---@field dry_run? boolean
 
----An answer holds only if every call that the dialog could be about gets it.
+---The policy's answer, if it is the same for every call that the dialog could be about.
 ---@param judge bridge.Policy
 ---@param prompt bridge.Request
 ---@return "yes"|"no"|nil, string?
-local function verdict(judge, prompt)
+local function common_answer(judge, prompt)
   local answer, why
   for i, request in ipairs(prompt.candidates[1] and prompt.candidates or { prompt }) do
     local ok, said, reason = pcall(judge, request)
@@ -29,38 +29,40 @@ local function verdict(judge, prompt)
   return answer, why
 end
 
----Whether the person, who knows of one dialog, has yet to hear of this one.
----@param told bridge.Sighting?
----@param now bridge.Sighting
+---Whether this is another dialog than the one that was last reported.
+---@param reported bridge.Snapshot?
+---@param now bridge.Snapshot
 ---@return boolean
-local function is_news(told, now)
-  if not told then return true end
-  local old, new = assert(told.mark), assert(now.mark)
-  if old.calls[1] and new.calls[1] then return dialogs.shared(old, new) == 0 end
+local function is_unreported(reported, now)
+  if not reported then return true end
+  local old, new = assert(reported.fingerprint), assert(now.fingerprint)
+  if old.calls[1] and new.calls[1] then return dialogs.shared_calls(old, new) == 0 end
   if old.size ~= new.size then return false end
   if now.prompt.kind == "confirm" then return old.look ~= new.look end
-  return told.prompt.text:gsub("%W", "") ~= now.prompt.text:gsub("%W", "")
+  return reported.prompt.text:gsub("%W", "") ~= now.prompt.text:gsub("%W", "")
 end
 
----The answer that the dialog can be given and its rule, or nil and why not.
+---The answer and its rule, or nil and the reason to leave the dialog.
 ---@param pane bridge.Pane
----@param now bridge.Sighting
+---@param now bridge.Snapshot
 ---@param judge bridge.Policy
 ---@return "yes"|"no"|nil, string?
 local function decide(pane, now, judge)
-  if dialogs.answered(pane, now) then return nil, "it was already answered, and has not gone" end
-  local answer, why = verdict(judge, assert(now.prompt))
+  if dialogs.is_answered(pane, now) then
+    return nil, "it was already answered, and is still open"
+  end
+  local answer, why = common_answer(judge, assert(now.prompt))
   if answer and not now.seen.prompt[answer] then return nil, "no key safely means " .. answer end
   return answer, why
 end
 
----Makes a function that watches the pane until that fails. Called again, it goes on where it was.
+---Makes a function that watches the pane until an error. It keeps its state between calls.
 ---@param pane bridge.Pane
 ---@param approver bridge.Approver
 ---@return fun()
 return function(pane, approver)
-  local drawn, since, due = nil, 0, 0 -- the dialog on screen, when it came, and its next reading
-  local judged, told ---@type string?, bridge.Sighting?
+  local drawn, since, due = nil, 0, 0 -- the dialog on screen, when it appeared, and when to judge it
+  local judged, reported ---@type string?, bridge.Snapshot?
 
   ---@param decision bridge.Decision
   local function report(decision)
@@ -70,22 +72,22 @@ return function(pane, approver)
     end
   end
 
-  ---@param now bridge.Sighting
+  ---@param now bridge.Snapshot
   ---@param outcome string
   ---@param rule? string
   ---@param reason? string
   local function leave(now, outcome, rule, reason)
-    local news = is_news(told, now)
-    told = now
-    if news then report(decisions.record(assert(now.prompt), outcome, rule, reason)) end
+    local is_new = is_unreported(reported, now)
+    reported = now
+    if is_new then report(decisions.record(assert(now.prompt), outcome, rule, reason)) end
   end
 
-  ---Returns true if the dialog stays as it is, with nothing more to be done.
-  ---@param now bridge.Sighting
+  ---Returns true if the dialog is left open and need not be judged again.
+  ---@param now bridge.Snapshot
   ---@return boolean?
   local function handle(now)
-    if now.book.open and now.screen.locked then return end -- whoever answered is waiting for it to go
-    if not dialogs.ripe(now) and now.time < since + dialogs.GRACE_SECONDS then return end
+    if now.answers.open and now.screen.locked then return end -- another approver is confirming
+    if not dialogs.is_complete(now) and now.time < since + dialogs.GRACE_SECONDS then return end
     local answer, why = decide(pane, now, approver.judge)
     if not answer then
       leave(now, "left", nil, why)
@@ -97,7 +99,7 @@ return function(pane, approver)
       approver.answering[pane] = true
       local decision, failure = press(pane, now, { answer = answer, rule = why })
       if decision then
-        drawn, told = nil, decision.reason and now or nil -- the next one may look the same
+        drawn, reported = nil, decision.reason and now or nil -- the next one may look the same
         return report(decision)
       end
       assert(failure)
@@ -108,7 +110,7 @@ return function(pane, approver)
     return true
   end
 
-  ---Returns true when the time of the next reading has changed.
+  ---Returns true when `due` has changed, so that the watch restarts with the new interval.
   ---@param screen bridge.Screen
   ---@return boolean, nil, number|boolean|nil
   local function step(screen)
@@ -120,13 +122,13 @@ return function(pane, approver)
     end
     if seen.prompt and time >= due then
       due = time + math.min(0.05 + (time - since) / 4, RECHECK_SECONDS)
-      local now = dialogs.look(pane, screen)
+      local now = dialogs.snapshot(pane, screen)
       local key = now.key and now.key .. tostring(now.seen.prompt.yes ~= nil)
       if key and key ~= judged and handle(now) then judged = key end
       approver.answering[pane] = nil
     elseif not seen.prompt and (seen.state ~= "unknown" or seen.agent == "generic") then
-      judged, told, due = nil, nil, 0
-      if dialogs.book(screen).open then dialogs.close(pane) end
+      judged, reported, due = nil, nil, 0
+      if dialogs.answers(screen).open then dialogs.record_closed(pane) end
     end
     return due ~= planned, nil, not seen.prompt and seen.state == "unknown" and seen.recheck
   end

@@ -1,11 +1,12 @@
-local primary = require("internal.exec.primary")
+-- `pane:exec`: runs a command in a pane's shell, and returns its output and exit code.
+local option = require("internal.options")
 local probe = require("internal.exec.probe")
 local prompt = require("internal.exec.prompt")
+local prompt_text = require("internal.exec.prompt_text")
 local script = require("internal.exec.script")
 
-local START_TIME = 5
--- How long to wait for someone to stop typing.
-local TYPING_TIME = 3
+-- How long to wait for the command to start, and for a person to stop typing.
+local START_SECONDS, TYPING_SECONDS = 5, 3
 
 ---Runs fn to its end, even if the task is cancelled meanwhile.
 ---@param fn function
@@ -25,34 +26,34 @@ end
 ---@param line string what was entered
 local function await_start(job, tap, line)
   local pane, marker = job.pane, script.markers(job.folder)
-  local deadline = bridge.now() + START_TIME
-  local theirs, restored
+  local deadline = bridge.now() + START_SECONDS
+  local stray, restored
   while true do
     local late = bridge.now() > deadline
     job.running = select(2, tap:read(marker, { what = "the command to start", patience = 0.02 }))
       or nil
     if job.running then return end
     if late then break end
-    theirs, restored = require("internal.exec.collision").repair(pane, tap, job.at, line)
-    if restored then prompt.refuse(pane, primary.DRAFT, pane:screen()) end
+    stray, restored = require("internal.exec.stray_keys")(pane, tap, job.at, line)
+    if restored then prompt.refuse(pane, prompt_text.DRAFT, pane:screen()) end
     bridge.sleep(0.005)
   end
   bridge.fail("refused", "the shell in pane " .. pane .. " did not start the command", {
     detail = pane:read(5),
-    hint = theirs and "this was typed at the same moment, and must be typed again: " .. theirs
+    hint = stray and "this was typed at the same moment, and must be typed again: " .. stray
       or "it may be another user's shell, or may have been waiting for other input",
   })
 end
 
 ---@param job bridge.ExecJob
 ---@param tap bridge.Tap
----@return boolean started false if it is another's turn
+---@return boolean started false while another exec runs in the pane
 local function start(job, tap)
   local pane = job.pane
   local at = prompt.find(pane)
   if not at then return false end
   local line
-  -- The probe comes first, since the tap takes about as long to make its folder.
+  -- Called after the probe, so that the tap makes its folder while the probe runs.
   local function prepare()
     if not line then
       local folder, piped = tap:open()
@@ -62,10 +63,10 @@ local function start(job, tap)
       job.folder = folder
     end
     job.at = at
-    return line, { [prompt.TURN] = job.folder, [primary.LAST] = at.signature }
+    return line, { [option.exec] = job.folder, [option.prompt] = at.signature }
   end
-  if #job.command > 65536 then prepare() end -- It may take longer than a probe is allowed.
-  local deadline = bridge.now() + TYPING_TIME
+  if #job.command > 65536 then prepare() end -- Storing it could outlast the probe.
+  local deadline = bridge.now() + TYPING_SECONDS
   while true do
     local outcome
     uninterrupted(function()
@@ -79,7 +80,7 @@ local function start(job, tap)
     bridge.sleep(0.05)
     local now = assert(prompt.find(pane)) -- No other exec starts while the lock is held.
     if outcome == "draft" and now.signature == at.signature then
-      prompt.refuse(pane, primary.DRAFT, now.screen)
+      prompt.refuse(pane, prompt_text.DRAFT, now.screen)
     elseif bridge.now() > deadline or now.shell ~= at.shell then
       prompt.refuse(pane, "someone is typing in it", now.screen)
     end
@@ -97,16 +98,15 @@ local function finish(job, tap)
   job.running = false
   local code = ended and tonumber((tap:read("\a")))
   if code then
-    -- The result matters more than this, and the pane may have closed since.
-    pcall(
-      function() primary.learn(pane, job.at, pane:read_file(job.folder .. "/prompts", 0, 65536)) end
-    )
+    -- A failure here must not lose the result: the pane may have closed since.
+    local path = job.folder .. "/prompts"
+    pcall(function() prompt_text.learn(pane, job.at, pane:read_file(path, 0, 65536)) end)
     return { output = output, code = code }
   end
 
   -- At a Ctrl-C a shell drops the rest of the script.
   local screen = pane:screen()
-  local detail = output:sub(-2000):gsub("\r", ""):gsub("%s+$", "")
+  local detail = require("internal.text.cut")(output, -2000):gsub("\r", ""):gsub("%s+$", "")
   if screen.dead or screen.pid ~= pid then
     bridge.fail("dead", "the shell in pane " .. pane .. " exited", { detail = detail })
   end

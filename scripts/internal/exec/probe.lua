@@ -1,13 +1,13 @@
--- Proves that an input line is empty, whatever the prompt looks like. A person may type at any
--- moment, so a probe is one burst of keys that leaves the cursor where their next key belongs.
--- Its marker goes where their typing does not move it, and does nothing if they press Enter.
-local line = require("internal.exec.line")
+-- Proves that the shell's input line is empty by typing a marker, and then enters exec's line.
+-- A person may type at any moment. So a probe is one burst of keys that leaves the cursor where
+-- their next key belongs, and its marker does nothing if they press Enter.
+local line = require("internal.exec.cursor_line")
 
 local probe = {}
 
-local ECHO_TIME = 3
+local ECHO_SECONDS = 3
 
----@alias bridge.ProbeVerdict "empty"|"draft"|"unseen"
+---@alias bridge.ProbeVerdict "empty"|"draft"|"unseen" The last: no marker has appeared.
 
 ---@class bridge.Probe
 ---@field keys string[]
@@ -36,7 +36,7 @@ local function all_text(screen) return line.without_blanks(table.concat(screen.l
 ---@param now bridge.Screen
 ---@param added string
 ---@return boolean
-local function extends(before, now, added)
+local function has_added(before, now, added)
   local expected = line.without_blanks(line.split(before) .. added)
   return now.cursor_x % now.width == (before.cursor_x + #added) % now.width
     and line.ends_with(line.without_blanks((line.around(now))), expected)
@@ -53,7 +53,7 @@ end
 local readline = {
   keys = keys(INSERT .. "Home :; End"),
   judge = function(before, now)
-    if extends(before, now, ":;") then
+    if has_added(before, now, ":;") then
       local was, after = select(2, line.split(before)), select(2, line.split(now))
       -- A right prompt stays where it is, and a draft is pushed along.
       local stayed = was:sub(3) == after
@@ -77,13 +77,13 @@ local arrows = {
   keys = keys(INSERT .. "Space Left Left Right ; Right Left Left"),
   judge = function(before, now)
     local _, after = line.around(now)
-    if after:find("^ ;") and extends(before, now, "") then return "empty" end
+    if after:find("^ ;") and has_added(before, now, "") then return "empty" end
     -- The keys pass through this state, and end in it if the text is all after the cursor.
-    if after:find("^;") and extends(before, now, " ") then return "unseen" end
+    if after:find("^;") and has_added(before, now, " ") then return "unseen" end
   end,
   removal = function(before, now)
     local _, after = line.around(now)
-    if after:find("^;") and extends(before, now, " ") then return keys("Right BSpace BSpace") end
+    if after:find("^;") and has_added(before, now, " ") then return keys("Right BSpace BSpace") end
     if after:find("^ ?;") then return keys("Right Right BSpace BSpace") end
   end,
 }
@@ -111,7 +111,7 @@ end
 ---@param fn fun(screen: bridge.Screen): ...
 ---@return any ... nothing if the screen did not get there in time
 local function await(pane, fn)
-  local ok, first, second = pcall(pane.watch, pane, fn, { timeout = ECHO_TIME })
+  local ok, first, second = pcall(pane.watch, pane, fn, { timeout = ECHO_SECONDS })
   if ok then return first, second end
   if first.kind ~= "timeout" then error(first, 0) end
 end
@@ -119,7 +119,7 @@ end
 ---Takes the marker out, if it is seen in the line that is being edited.
 ---@param pane bridge.Pane
 ---@param at bridge.ShellPrompt
-local function withdraw(pane, at)
+local function remove_marker(pane, at)
   local method, now = probe_for(at), pane:screen()
   local removal = method.removal(at.screen, now)
   if not removal or pane:input_mode() ~= "editor" then return end
@@ -127,8 +127,8 @@ local function withdraw(pane, at)
   await(pane, function(screen) return not method.removal(at.screen, screen) end)
 end
 
----Enters a line of text if the input line is empty. The text and its Enter replace the marker in one step, which
----tmux takes only if nothing was typed since the marker was seen alone.
+---Enters a line of text if the input line is empty. The text and Enter replace the marker in one
+---step, which tmux runs only if nothing was typed since the marker was seen alone.
 ---@param pane bridge.Pane
 ---@param tap bridge.Tap
 ---@param at bridge.ShellPrompt
@@ -144,7 +144,7 @@ function probe.enter(pane, tap, at, prepare)
   if verdict == "empty" then
     local ok, text, set = pcall(prepare)
     if not ok then
-      withdraw(pane, at)
+      remove_marker(pane, at)
       error(text, 0)
     end
     local entry = method.removal(at.screen, screen) or {}
@@ -154,7 +154,7 @@ function probe.enter(pane, tap, at, prepare)
     verdict = "typing"
   end
   verdict = verdict or method.removal(at.screen, pane:screen()) and "draft" or "unseen"
-  withdraw(pane, at)
+  remove_marker(pane, at)
   return verdict
 end
 

@@ -1,35 +1,33 @@
 -- Decides, without typing, whether a pane's shell seems to wait for a command on an empty line.
-local line = require("internal.exec.line")
-local primary = require("internal.exec.primary")
+local line = require("internal.exec.cursor_line")
+local option = require("internal.options")
+local prompt_text = require("internal.exec.prompt_text")
 local profiles = require("internal.agent.profiles")
 
 local prompt = {}
 
----The pane option that names the folder of the latest exec. The lock is held only until a command
----starts, so that others can give it input or interrupt it.
-prompt.TURN = require("internal.options").exec
-local OPTIONS = { prompt.TURN, unpack(primary.OPTIONS) }
+local OPTIONS = { option.exec, unpack(prompt_text.OPTIONS) }
 
 -- How long a shell may take to start, or to draw its prompt after a command.
-local GRACE = 2
--- How long what looks like a draft may be a prompt that is half drawn.
-local DRAFT_GRACE = 0.3
+local PROMPT_SECONDS = 2
+-- How long to wait before refusing a half-typed line, which may be a half-drawn prompt.
+local DRAFT_SECONDS = 0.3
 
 ---@class bridge.ShellPrompt
 ---@field shell string
 ---@field mode "lines"|"editor"
 ---@field screen bridge.Screen
 ---@field text string the cursor's row, up to the cursor
----@field signature string
+---@field signature string the cursor's column and row text, to compare prompts by
 
 ---@param pane bridge.Pane
 ---@param why string
 ---@param screen bridge.Screen
 function prompt.refuse(pane, why, screen)
-  local row, draft = screen.lines[screen.cursor_y + 1], why == primary.DRAFT
+  local row, draft = screen.lines[screen.cursor_y + 1], why == prompt_text.DRAFT
   local reason = draft and "has a half-typed line" or "is not at a shell prompt: " .. why
   bridge.fail("refused", "pane " .. pane .. " " .. reason, {
-    hint = primary.HINTS[why] or "read it",
+    hint = prompt_text.HINTS[why] or "read the pane",
     detail = row ~= "" and "| " .. row or nil,
   })
 end
@@ -41,7 +39,7 @@ local function shows_draft(at)
   local before, after = line.split(at.screen)
   local right_prompt = after:find("^        ") or after:find("^  ") and not after:find("   $")
   if after:find("%S") and not right_prompt then return true end
-  local known = at.signature == at.screen.options[primary.LAST]
+  local known = at.signature == at.screen.options[option.prompt]
   return not known
     and (before:find("[$#%%>\128-\255] .*%w$") or before:find("[$#%%>] .* %p$")) ~= nil
 end
@@ -50,7 +48,7 @@ end
 ---@param screen bridge.Screen
 ---@return bridge.ShellPrompt?
 ---@return string? why not
-local function look(pane, screen)
+local function read_prompt(pane, screen)
   if screen.dead then bridge.fail("dead", "pane " .. pane .. " is dead: its program has exited") end
   local processes = pane:processes()
   local first = processes[1]
@@ -65,7 +63,7 @@ local function look(pane, screen)
   if not mode then return nil, "its terminal cannot be opened, and may be another user's" end
   local text = line.split(screen)
   if #processes > 1 then
-    -- A prompt may have helpers in the shell's own group, but so has `x=$(fzf)`.
+    -- A prompt may run helpers in the shell's process group, but so does `x=$(fzf)`.
     local picker = screen.alternate or text:find("^>* *$")
     if picker or mode ~= "editor" or pane:agent() ~= "shell" then return nil, name .. " is busy" end
   end
@@ -75,15 +73,17 @@ local function look(pane, screen)
   if pane:state(screen) ~= "shell" then return nil, "it asks a question" end
   local signature = screen.cursor_x .. ":" .. screen.lines[screen.cursor_y + 1]
   local at = { shell = name, mode = mode, screen = screen, text = text, signature = signature }
-  local why = shows_draft(at) and primary.DRAFT or primary.doubt(at)
+  local why = shows_draft(at) and prompt_text.DRAFT or prompt_text.problem(at)
   return not why and at or nil, why
 end
 
+---A pane option names the folder of the latest exec. The pane's lock cannot serve for this: it is
+---released once a command starts, so that others can give the command input or interrupt it.
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
 ---@return boolean
 local function another_is_running(pane, screen)
-  local folder = screen.options[prompt.TURN]
+  local folder = screen.options[option.exec]
   local pid = folder and tonumber(folder:match("(%d+)%-%w+$"))
   if not (folder and pid) then return false end
   return pane:read_file(folder .. "/run", 0, 1) ~= "" and pane:launch(pid) ~= nil
@@ -96,13 +96,13 @@ function prompt.find(pane)
   local start, draft_since = bridge.now(), nil
   local found = pane:watch(function(screen)
     if another_is_running(pane, screen) then return true end
-    local at, why = look(pane, screen)
+    local at, why = read_prompt(pane, screen)
     local now = bridge.now()
-    draft_since = why == primary.DRAFT and (draft_since or now) or nil
-    local late = now > start + GRACE or now > (draft_since or now) + DRAFT_GRACE
-    -- An editor takes the terminal before it draws, and few prompts are empty.
+    draft_since = why == prompt_text.DRAFT and (draft_since or now) or nil
+    local late = now > start + PROMPT_SECONDS or now > (draft_since or now) + DRAFT_SECONDS
+    -- A line editor sets the terminal's mode before it draws, and few prompts are empty.
     local drawn = at and (screen.cursor_x > 0 or at.mode == "lines")
-    if at and (late or drawn or screen.options[primary.LAST] == at.signature) then return at end
+    if at and (late or drawn or screen.options[option.prompt] == at.signature) then return at end
     if why and (late or profiles.is_agent((pane:agent()))) then prompt.refuse(pane, why, screen) end
     return nil, why
   end, { what = "a shell prompt", every = 0.05, options = OPTIONS })

@@ -1,5 +1,5 @@
--- The script that a pane's shell sources to run one command. Being a file, it is safe
--- from line limits, history expansion and whatever the line editor does to typed text.
+-- Writes the script that a pane's shell sources to run one command.
+-- A file is safe from line limits, history expansion and whatever a line editor does to typed text.
 local quote = bridge.text.shell
 
 local script = {}
@@ -50,7 +50,7 @@ end 7><folder>/held
 test $_bridge_status = 0; or sh -c "exit $_bridge_status"
 ]]
 
--- Holds the prompt back until the tap has passed the last output on to the terminal.
+-- Delays the next prompt until the last output has been copied to the terminal.
 local DRAIN = [[sh -c '[ -d "$0" ] || sleep 0.1; while [ -d "$0" ]; do sleep 0.01; done' ]]
 
 ---A terminal ignores these sequences, and no output holds them by chance.
@@ -93,13 +93,13 @@ end
 ---@param at bridge.ShellPrompt
 ---@param command string
 ---@param folder string
----@param piped boolean whether the tap gets what the terminal does
+---@param piped boolean whether the tap reads the output through `pipe-pane`
 ---@return string script
 ---@return string line to type
 function script.of(at, command, folder, piped)
   local start, stop = script.markers(folder)
   local fish, path = at.shell == "fish", quote(folder)
-  local shown = #command > 1000 and command:sub(1, 1000):gsub("[\128-\255]+$", "") .. "..."
+  local shown = #command > 1000 and require("internal.text.cut")(command, 1000) .. "..."
   local parts = {
     command = quote(fish and " " .. command or keeping_status(command)),
     shown = quote(shown or command),

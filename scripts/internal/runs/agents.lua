@@ -1,5 +1,5 @@
--- The agents that a run's steps have talked to. Later steps rely on what those were told, so a
--- resumed run needs the same conversations.
+-- Checks that a resumed run talks to the same agent conversations as before.
+-- Later steps rely on what earlier steps told those agents.
 local journal, observer = require("internal.runs.journal"), require("internal.agent.observer")
 
 local agents = {}
@@ -44,16 +44,16 @@ function agents.same(before, now)
   return before.process == now.process
 end
 
----Stores that a step has told the agent in a pane something.
+---Records that a step has sent a message to the agent in a pane.
 ---@param pane bridge.Pane
 function agents.remember(pane)
-  if not journal.is_kept() then return end
+  if not journal.is_enabled() then return end
   local record = agents.identify(pane) --[[@as table]]
   record.target, record.key, record.on = pane.label or pane.id, key_of(pane)
   journal.write(record, { sync = false })
 end
 
----Refuses to go on if the agent in a pane has lost what the earlier run told it.
+---Ends the run if the agent in a pane is not in the conversation that the earlier run used.
 ---@param pane bridge.Pane
 function agents.check(pane)
   local key = key_of(pane)
@@ -66,17 +66,17 @@ function agents.check(pane)
   unchecked[key] = nil
 end
 
-local looked = false
+local checked_all = false
 
 ---Checks the agents that can be found now. The others are checked when a step asks them.
 function agents.check_all()
-  if looked then return end
+  if checked_all then return end
   for _, record in pairs(unchecked) do
     local server = record.on and bridge.connect(record.on) or bridge.server
     local found, pane = pcall(server.pane, server, record.target)
     if found then agents.check(pane) end
   end
-  looked = true
+  checked_all = true
 end
 
 return agents

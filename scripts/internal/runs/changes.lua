@@ -1,35 +1,31 @@
 -- Decides whether a step of a resumed run is still the one that was stored under its key.
 local inputs, journal = require("internal.runs.inputs"), require("internal.runs.journal")
 
-local changes = {}
-
 ---The values that steps gave to variables, as "name=hash". A resumed run skips those assignments.
 local assigned = {}
 ---The inputs of the steps that failed or were cut short, as "name=hash".
-local of_unfinished = {}
+local unfinished_inputs = {}
 
-do
-  local unfinished = {}
-  for i, record in ipairs(journal.earlier) do
-    for name, digest in pairs(record.assigns or {}) do
-      assigned[name .. "=" .. digest] = true
-    end
-    if record.inputs then
-      -- A step that began again had not finished the time before.
-      if not record.results then unfinished[i] = unfinished[record.key] end
-      unfinished[record.key] = not record.results and record or nil
-    end
+local unfinished = {}
+for i, record in ipairs(journal.earlier) do
+  for name, digest in pairs(record.assigns or {}) do
+    assigned[name .. "=" .. digest] = true
   end
-  for _, record in pairs(unfinished) do
-    for name, digest in pairs(record.inputs) do
-      of_unfinished[name .. "=" .. digest] = true
-    end
+  if record.inputs then
+    -- A step that began again had not finished the time before.
+    if not record.results then unfinished[i] = unfinished[record.key] end
+    unfinished[record.key] = not record.results and record or nil
+  end
+end
+for _, record in pairs(unfinished) do
+  for name, digest in pairs(record.inputs) do
+    unfinished_inputs[name .. "=" .. digest] = true
   end
 end
 
 local SWITCH = { ["nil"] = true, ["true"] = true, ["false"] = true }
 
----Whether a change repairs a step that failed, and cannot be another item of a list.
+---Whether a changed input looks like a fix for a failed step, and not like another item of a loop.
 ---@param name string
 ---@param before string
 ---@param after string
@@ -37,7 +33,7 @@ local SWITCH = { ["nil"] = true, ["true"] = true, ["false"] = true }
 local function is_repair(name, before, after)
   if name:lower():find("timeout") then return true end
   local is_code_or_switch = before:find("^code:") or SWITCH[before] or SWITCH[after]
-  return is_code_or_switch and of_unfinished[name .. "=" .. before] or false
+  return is_code_or_switch and unfinished_inputs[name .. "=" .. before] or false
 end
 
 ---Whether a step's name holds one of its inputs, as "review a.go" does.
@@ -56,11 +52,11 @@ local function is_named_after_input(step)
   return false
 end
 
----Why what is stored for a step may be another's, if it may. Version 1 stored nothing to compare.
+---Why the stored record may not be reused, or nil. A version 1 record has nothing to compare.
 ---@param step bridge.Step?
 ---@param stored table?
 ---@return string?
-function changes.since(step, stored)
+local function reason_to_refuse(step, stored)
   if not (step and stored and stored.inputs) then return nil end
   local subject = "step '" .. step.name .. "'"
   for _, name in ipairs(inputs.changed(stored.inputs, step.inputs)) do
@@ -79,7 +75,7 @@ function changes.since(step, stored)
   if stored.after ~= step.after and not is_named_after_input(step) then
     return "the steps before " .. subject .. " are not those that it ran after"
   end
-  return changes.since(step.parent, stored.outer)
+  return reason_to_refuse(step.parent, stored.outer)
 end
 
-return changes
+return reason_to_refuse

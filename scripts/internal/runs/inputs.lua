@@ -1,5 +1,5 @@
--- What a step's function depends on: its code, and the variables that it and the functions it calls
--- take from outside. Values are kept as hashes, since they may be large or secret.
+-- Hashes what a step's function depends on: its code, and the outside variables that it uses.
+-- The functions that it calls count too. Only hashes are kept, since values may be large or secret.
 local inputs = {}
 
 ---The name under which a step's own code is kept.
@@ -24,7 +24,7 @@ local function hash(text) return bridge.text.hash(text):sub(-16) end
 ---@type table<string, string[]>, table<string, { hash: string, words: string[] }>
 local lines_by_file, code_by_place = {}, {}
 
----A function's source, less comments and spacing. Nil for a function of tmux-bridge or Lua.
+---A function's source, without comments and spacing. Nil for a function of tmux-bridge or Lua.
 ---@param fn function
 ---@return { hash: string, words: string[] }?
 local function code_of(fn)
@@ -49,7 +49,7 @@ local function code_of(fn)
   return code_by_place[place]
 end
 
----@param value any no table
+---@param value any anything but a table
 ---@return string
 local function describe(value)
   local kind = type(value)
@@ -62,7 +62,7 @@ local function describe(value)
   return kind
 end
 
----One reading of a function's inputs.
+---Collects the inputs of one function.
 ---@class bridge.InputReader
 ---@field found table<string, string> By the variable's name.
 ---@field values table<string, boolean> The strings and numbers in variables and their fields.

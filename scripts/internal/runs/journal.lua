@@ -1,4 +1,4 @@
--- The file in which a run stores its steps. docs/formats.md describes it.
+-- Reads and writes the file in which a run stores its steps. docs/formats.md describes it.
 local fs = bridge.fs
 
 local VERSION = 2
@@ -10,7 +10,7 @@ local VERSION = 2
 ---@field force? boolean Stored results are used whatever has changed.
 
 local journal = {
-  ---The last record under each key. A stored one has as `outer` that of the step around it.
+  ---The last record for each key. In a record read from the file, `outer` is its parent step's.
   records = {}, ---@type table<string, table>
   ---The records that the run was resumed with, in order.
   earlier = {}, ---@type table[]
@@ -24,7 +24,7 @@ local started, creating, refused = "", false, false
 local function folder() return fs.state .. "/runs/" .. bridge.text.hash(assert(run).file) end
 
 ---@param file string
----@return table[] records less any that a crash has torn
+---@return table[] records without any that a crash left incomplete
 local function read(file)
   local all = {}
   for line in (fs.read(file) or ""):gmatch("[^\n]+") do
@@ -39,9 +39,9 @@ local function read(file)
   return all
 end
 
----The first line of this run's journal, as it reads back.
+---The first line of this run's journal, as it would be read from the file.
 ---@return table
-local function heading()
+local function header()
   local address = bridge.server.address
   local running, info = pcall(bridge.info)
   local socket = running and info.socket or address.socket
@@ -83,7 +83,7 @@ local function stored_runs()
     local file = folder() .. "/" .. names[i]
     local records = read(file)
     if records[1] and records[1].args then
-      own = own or heading()
+      own = own or header()
       found[#found + 1] = {
         path = file,
         same_args = not difference({ args = records[1].args }, own),
@@ -95,7 +95,7 @@ local function stored_runs()
   return found
 end
 
----Ends the run, unless it is forced. A workflow that could catch this would go on without the result.
+---Exits, unless --force was given. It does not raise, since a workflow could catch that and go on.
 ---@param reason string
 function journal.refuse(reason)
   if assert(run).force then return end
@@ -110,7 +110,7 @@ function journal.refuse(reason)
 end
 
 ---@return string? path
-local function choose()
+local function find_resumable()
   local nearest, file = nil, assert(run).file
   for _, other in ipairs(stored_runs()) do
     if not other.difference then
@@ -130,12 +130,12 @@ local function choose()
   return nearest.path
 end
 
----Starts a run. With `resume`, it goes on from the latest unfinished one that is like it.
+---Starts a run. With `resume`, it continues the latest matching unfinished run.
 ---@param new bridge.Run
 function journal.begin(new)
   run, started = new, ("%.0f"):format(bridge.now() * 1e6)
   if not run.resume then return end
-  path = choose()
+  path = find_resumable()
   if not path then
     return bridge.log("there is no unfinished run to resume; starting from the top")
   end
@@ -151,11 +151,11 @@ end
 
 ---Whether steps are stored. They are not in `eval`, or in a script on stdin.
 ---@return boolean
-function journal.is_kept() return run ~= nil end
+function journal.is_enabled() return run ~= nil end
 
 local function create()
   local new = ("%s/%s-%s.jsonl"):format(folder(), started, bridge.text.id())
-  fs.append(new, bridge.json.encode(heading()))
+  fs.append(new, bridge.json.encode(header()))
   fs.lock(new)
   path = new
 end
@@ -189,7 +189,7 @@ local function supersede()
   fs.remove(folder())
 end
 
----Ends a run. One that has finished needs its journal no more.
+---Ends a run. If it finished, its journal is removed.
 ---@param finished boolean
 ---@return boolean resumable
 function journal.finish(finished)

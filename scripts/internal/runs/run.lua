@@ -1,4 +1,4 @@
--- What `tmux-bridge run` does around a workflow.
+-- Begins and ends the journal and the log entries of one `tmux-bridge run`.
 local journal, log = require("internal.runs.journal"), require("internal.log.writer")
 
 ---Begins a run, and returns the function that ends it with an exit code.

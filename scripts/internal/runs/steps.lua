@@ -1,6 +1,6 @@
--- The steps of a run: what they returned, and which questions they asked.
+-- `bridge.step`: stores the results of steps and of the asks in them, and reuses them on resume.
 local inputs, journal = require("internal.runs.inputs"), require("internal.runs.journal")
-local packing = require("internal.runs.packing")
+local results = require("internal.runs.results")
 
 local steps = {}
 
@@ -8,11 +8,11 @@ local steps = {}
 ---@class bridge.Step
 ---@field key string
 ---@field name string
----@field used table<string, { count: integer, task: integer, failed?: table }>
+---@field used table<string, { count: integer, task: integer, failed?: table }> By step name.
 ---@field inputs table<string, string>
 ---@field values table<string, boolean>
----@field after? string A hash of the steps and questions that its task began before it, in its parent.
----@field latest table<integer, string> The same for the next one within it, by task.
+---@field after? string A hash of the steps and asks that its task began earlier in the same parent.
+---@field latest table<integer, string> For each task, the `after` of the next step inside this one.
 ---@field parent? bridge.Step
 
 ---@type bridge.Step
@@ -42,11 +42,11 @@ local function record_of(step, more)
   return record
 end
 
----Refuses to use what was stored for a step, or within it, unless it is still the same step.
+---Ends the run if the step, or an agent that it relies on, has changed since it was stored.
 ---@param step bridge.Step
 ---@param stored table?
 local function check_reuse(step, stored)
-  local change = require("internal.runs.changes").since(step, stored)
+  local change = require("internal.runs.changes")(step, stored)
   if change then journal.refuse(change) end
   require("internal.runs.agents").check_all()
 end
@@ -68,16 +68,16 @@ end
 ---@param use { failed?: table }
 ---@return any ...
 local function perform(step, fn, use)
-  -- The workflow went on after that failure. Resumed, it must do so again, or each later step of
-  -- this name would get another's result.
+  -- The workflow caught the last failure of this name. A resumed run must get that failure again,
+  -- or each later step of this name would get the wrong result.
   if use.failed then journal.write(use.failed) end
-  -- This also shows a state folder that cannot be written, before the work is paid for.
+  -- This also detects an unwritable state folder before any costly work is done.
   journal.write(record_of(step), { sync = false })
   local outcome = {}
-  local results = bridge.ensure(
+  local values = bridge.ensure(
     function() return table.pack(bridge.within("step", step, fn)) end,
     function(err)
-      outcome.assigns = journal.is_kept() and assignments(step, fn) or nil
+      outcome.assigns = journal.is_enabled() and assignments(step, fn) or nil
       if err ~= nil then
         local kind = type(err) == "table" and type(err.kind) == "string" and err.kind or "step"
         outcome.failure = { kind = kind, message = tostring(err) }
@@ -85,47 +85,44 @@ local function perform(step, fn, use)
       use.failed = outcome.failure and record_of(step, outcome)
     end
   )
-  outcome.results = packing.pack(results)
+  outcome.results = results.encode(values)
   journal.write(record_of(step, outcome))
-  return unpack(results, 1, results.n)
+  return unpack(values, 1, values.n)
 end
 
 ---@param name string
 ---@param fn function
 ---@return any ...
-function steps.step(name, fn)
+local function run_step(name, fn)
   local parent = bridge.context("step") or top
   local key, after = next_key(parent, name)
   local use = parent.used[name]
   if use.task ~= bridge.task_id() then
-    bridge.fail(
-      "argument",
-      "bridge.step: two tasks use the name '" .. name .. "', so their results could be swapped",
-      {
-        hint = "put what tells them apart in the name, such as the pane's label",
-      }
-    )
+    local problem = "two tasks use the name '" .. name .. "', so their results could be swapped"
+    bridge.fail("argument", "bridge.step: " .. problem, {
+      hint = "put what tells them apart in the name, such as the pane's label",
+    })
   end
   ---@type bridge.Step
   local step =
     { key = key, name = name, after = after, used = {}, inputs = {}, values = {}, latest = {} }
   step.parent = parent ~= top and parent or nil
-  if journal.is_kept() then
+  if journal.is_enabled() then
     step.inputs, step.values = inputs.of(fn)
   end
   local stored = journal.records[key] or {}
   if not (stored.results or stored.failure) then return perform(step, fn, use) end
   check_reuse(step, stored)
   if stored.failure then bridge.fail(stored.failure.kind, stored.failure.message) end
-  return packing.unpack(stored.results)
+  return results.decode(stored.results)
 end
 
----Whether a question that an earlier run left unanswered is still with this agent.
+---Whether this agent still has, or has answered, an ask that the earlier run was waiting on.
 ---@param stored table
 ---@param pane bridge.Pane
 ---@param now bridge.RunAgent
 ---@return boolean
-local function can_pick_up(stored, pane, now)
+local function can_resume_ask(stored, pane, now)
   if stored.process == now.process then
     return not (stored.conversation and now.conversation) or stored.conversation == now.conversation
   end
@@ -136,22 +133,22 @@ local function can_pick_up(stored, pane, now)
   return turn ~= nil and turn.status == "done"
 end
 
----Notes a question before it is sent. If an earlier run asked it, `message` becomes that message.
+---Records an ask before it is sent. If the earlier run sent it, `message` gets that id and time.
 ---@param step bridge.Step
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 ---@return { resumed: boolean, answer?: string, settle: fun(ok: boolean, result: any) }?
 function steps.question(step, pane, message)
-  if not journal.is_kept() then return nil end
+  if not journal.is_enabled() then return nil end
   local agents = require("internal.runs.agents")
   local who = (pane.server.address.ssh or "") .. ":" .. (pane.label or pane.id)
   local key, after = next_key(step, "ask " .. who .. " " .. bridge.text.hash(message.text))
   local stored = journal.records[key] or {}
-  -- After other questions, the same words ask something else.
+  -- After different asks, the same text is a different question.
   if stored.v ~= 1 and stored.after ~= after then stored = {} end
   agents.check(pane)
   local now = agents.identify(pane)
-  local resumed = stored.id ~= nil and not stored.answer and can_pick_up(stored, pane, now)
+  local resumed = stored.id ~= nil and not stored.answer and can_resume_ask(stored, pane, now)
   local function write(record)
     record.key, record.within, record.after = key, step.key, after
     record.id, record.time = message.id, message.time
@@ -169,13 +166,13 @@ function steps.question(step, pane, message)
       pcall(agents.remember, pane) -- It may have closed since it answered.
       write({ answer = result })
     elseif bridge.is(result, "agent", "interrupted_turn", "lost") then
-      -- A turn that failed is asked again. One that was only left behind is picked up.
+      -- Forget a failed turn, so that it is asked again. After a timeout, the record stays.
       journal.write({ key = key })
     end
   end
   return { resumed = resumed, answer = stored.answer, settle = settle }
 end
 
-steps.method = bridge.define("bridge.step(name: string, fn: function)", steps.step)
+steps.method = bridge.define("bridge.step(name: string, fn: function)", run_step)
 
 return steps

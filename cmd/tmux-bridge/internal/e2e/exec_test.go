@@ -340,5 +340,7 @@ func TestExecAtAnyPrompt(t *testing.T) {
 	for range 3 {
 		w.fails("was not seen", "exec", "sh", "return 4")
 	}
+	// The error shows the last 2,000 bytes of output, in whole characters.
+	contains(t, w.fails("was not seen", "exec", "sh", "printf '€%.0s' {1..700}; return"), " "+strings.Repeat("€", 666)+"\n")
 	w.fails("pane sh (%0)", "exec", "sh", "exit 3")
 }

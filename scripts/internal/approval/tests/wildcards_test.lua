@@ -341,6 +341,15 @@ test("the reason names the word, and a rule that then allows the command", funct
   assert(checked > 150, checked)
 end)
 
+test("a wildcard after ~/ counts as a wildcard", function()
+  local policy = bridge.rules({
+    allow = { "sh ~/bin/*", "sh ~/run", "cd ~/src/*", "./check", "ls" },
+    deny = "rm *",
+  })
+  all(policy, "yes", "sh ~/run \n cd ~/src/a && ls")
+  all(policy, nil, "sh ~/bin/a \n cd ~/src/a && ./check")
+end)
+
 test("a rule allows what it spells, and no more", function()
   local policy = bridge.rules({
     allow = {

@@ -159,6 +159,11 @@ test("another folder, another server and a later run are refused, unless forced"
   test.match(run({}, "--force").stderr, "goes with --resume")
 end)
 
+test("a step that returns an open file is told that it cannot be stored", function()
+  local err = test.fails("argument", bridge.step, "file", function() return io.stdout end)
+  test.match(err, "a userdata cannot be stored")
+end)
+
 test("what a step uses is stored as a hash, whatever its shape", function()
   flow([[
 local token, ring, long = "s3cret", { [{}] = 0 / 0, [print] = bridge.channel() }, {}

@@ -1,4 +1,4 @@
--- What a rule for paths means. Nothing here looks at a file: links are followed beforehand.
+-- Matches paths against `allow_edit` rules. It reads no files: the caller has followed the links.
 local paths = {}
 
 ---The names in a path, or nil if one is `..`.
@@ -13,7 +13,7 @@ local function split(path)
   return names
 end
 
----The names that lead from a folder to a path, or nil if it is not inside.
+---The names in a path below a folder, or nil if the path is not inside it.
 ---@param folder string?
 ---@param path string
 ---@return string[]?
@@ -39,25 +39,26 @@ function paths.rule(text)
   return { text = text, names = names }
 end
 
----As in a shell, a wildcard does not match a leading dot: .git and .claude hold what runs unasked.
+---As in a shell, a wildcard does not match a leading dot: files in .git and .claude can run code.
 ---@param patterns string[]
 ---@param names string[]
 ---@return boolean
 local function matches(patterns, names)
-  local reached = { [0] = true } -- how many names the patterns so far can use up
+  local matched = { [0] = true } -- [n]: the patterns so far can match the first n names
   for p, pattern in ipairs(patterns) do
-    local further = { [0] = pattern == "**" and p < #patterns and reached[0] }
+    local extended = { [0] = pattern == "**" and p < #patterns and matched[0] }
     for n, name in ipairs(names) do
       local visible = name:sub(1, 1) ~= "." or pattern:sub(1, 1) == "."
       if pattern == "**" then
-        further[n] = p < #patterns and reached[n] or visible and (reached[n - 1] or further[n - 1])
+        extended[n] = p < #patterns and matched[n]
+          or visible and (matched[n - 1] or extended[n - 1])
       else
-        further[n] = reached[n - 1] and visible and bridge.text.glob(pattern, name)
+        extended[n] = matched[n - 1] and visible and bridge.text.glob(pattern, name)
       end
     end
-    reached = further
+    matched = extended
   end
-  return reached[#names] or false
+  return matched[#names] or false
 end
 
 ---@param rule bridge.PathRule

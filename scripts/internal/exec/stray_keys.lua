@@ -1,10 +1,9 @@
--- A key that another program sent is invisible until the shell echoes it, so it can land just
--- before exec's line. That line is then a syntax error and nothing runs. This puts the key back.
-local line = require("internal.exec.line")
+-- Retypes keys from another program that arrived just before exec's line.
+-- Such keys cannot be seen until the shell echoes them. They make the line a syntax error, so
+-- nothing runs, but they would be lost.
+local line = require("internal.exec.cursor_line")
 
-local collision = {}
-
----The text that follows the last prompt which starts a row, up to the end of `head`.
+---The text from the nearest prompt up to the end of `head`, across wrapped rows.
 ---@param screen bridge.Screen
 ---@param row integer
 ---@param head string the start of that row
@@ -23,7 +22,7 @@ end
 ---@param at bridge.ShellPrompt
 ---@param ours string
 ---@return string? theirs the text between the prompt and our line
----@return integer? row the last that our line can reach
+---@return integer? row the last row of our line
 local function text_before(screen, at, ours)
   for row = 1, screen.cursor_y + 1 do
     local text = line.padded(screen, row)
@@ -42,14 +41,14 @@ local function text_before(screen, at, ours)
   end
 end
 
----Looks once for text that was entered together with our line, and types it again at the new prompt.
+---Looks once for text that was entered before our line, and retypes it at the new prompt.
 ---@param pane bridge.Pane
 ---@param tap bridge.Tap
 ---@param at bridge.ShellPrompt
 ---@param ours string
 ---@return string? theirs
 ---@return boolean? restored
-function collision.repair(pane, tap, at, ours)
+return function(pane, tap, at, ours)
   local screen = pane:screen()
   local theirs, row = text_before(screen, at, ours)
   if not (theirs and theirs:find("%S")) then return nil end
@@ -69,5 +68,3 @@ function collision.repair(pane, tap, at, ours)
   end
   return theirs, tap:press(screen, keys)
 end
-
-return collision

@@ -1,11 +1,11 @@
--- Follows `cd` through the commands of a line.
-local reach = require("internal.approval.reach")
+-- Follows `cd` through a command line, to find the folder that each command runs in.
+local join = require("internal.approval.confinement").join
 
 local MAX_FOLDERS = 16
-local CHANGES = { cd = true, chdir = true, pushd = true, popd = true }
+local CD_COMMANDS = { cd = true, chdir = true, pushd = true, popd = true }
 local PREFIXES = { builtin = true, command = true, noglob = true }
 
----Where a command goes, false if that is not known, or nil if it stays.
+---The folder that a command changes to: false if that is unknown, and nil if it is no `cd`.
 ---@param words bridge.Word[]
 ---@return string|false|nil
 local function destination(words)
@@ -13,7 +13,7 @@ local function destination(words)
   while words[at + 1] and (PREFIXES[words[at].text] or words[at].text:find("^%-")) do
     at = at + 1
   end
-  if not CHANGES[words[at].text] then return nil end
+  if not CD_COMMANDS[words[at].text] then return nil end
   local to = #words == at + 1 and words[at + 1]
   return to and to.kind == "literal" and not to.text:find("^[-+]") and to.text
 end
@@ -22,25 +22,25 @@ end
 ---before it counts too, except for the commands that run only if it succeeded.
 ---@param list bridge.Word[][]
 ---@param cwd string
----@return bridge.Place[]
+---@return bridge.WorkingFolders[]
 return function(list, cwd)
-  local all, folders, lost = {}, { { path = cwd, from = 1 } }, nil
+  local all, folders, after_unknown_cd = {}, { { path = cwd, from = 1 } }, nil
   for i, words in ipairs(list) do
-    local cwds, moves = {}, destination(words)
+    local cwds, cd_to = {}, destination(words)
     for f = 1, #folders do
       local folder = folders[f]
       if folder.from <= i then
         cwds[#cwds + 1] = folder.path
-        if moves and #folders < MAX_FOLDERS then
-          folders[#folders + 1] = { path = reach.join(folder.path, moves), from = i + 1 }
+        if cd_to and #folders < MAX_FOLDERS then
+          folders[#folders + 1] = { path = join(folder.path, cd_to), from = i + 1 }
           folder.from = i + 1 + (words[1].guards or 0)
-        elseif moves then
-          moves = false
+        elseif cd_to then
+          cd_to = false
         end
       end
     end
-    all[i] = { cwds = cwds, lost = lost, moves = moves }
-    lost = lost or moves == false
+    all[i] = { cwds = cwds, after_unknown_cd = after_unknown_cd, cd_to = cd_to }
+    after_unknown_cd = after_unknown_cd or cd_to == false
   end
   return all
 end

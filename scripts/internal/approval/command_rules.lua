@@ -1,4 +1,4 @@
--- What a rule for commands means. An allow rule is read narrowly, and a deny rule widely.
+-- Matches commands against rules: strictly for an allow rule, and loosely for a deny rule.
 local commands = {}
 
 ---@param words string
@@ -14,21 +14,26 @@ end
 ---These run the command that their arguments name.
 local WRAPPERS = set([[env sudo doas command builtin exec nohup nice ionice timeout time setsid
   stdbuf flock chroot find busybox noglob nocorrect repeat caffeinate strace -]])
----These run commands that their arguments need not show.
+---These can run commands that do not appear in their arguments.
 local INTERPRETERS = set([[sh bash zsh dash ksh fish csh tcsh eval source xargs parallel watch su
   alias trap hash]])
 
----Whether the source has nothing but these words, so that its other commands are inside them.
----@param source string
+---The words as one line: as they were written (`source`), or without their quoting (`text`).
 ---@param words bridge.Word[]
----@return boolean
-local function is_one_command(source, words)
-  local sources = {}
+---@param field "source"|"text"
+---@return string
+function commands.join(words, field)
+  local parts = {}
   for i, word in ipairs(words) do
-    sources[i] = word.source
+    parts[i] = word[field]
   end
-  return table.concat(sources):gsub("%s", "") == source:gsub("%s", "")
+  return table.concat(parts, " ")
 end
+
+---Whether a rule's word is a path in the home folder with a wildcard, such as `~/notes/*`.
+---@param word bridge.Word
+---@return boolean
+local function is_home_glob(word) return word.source:find("^~/[%w_./-]*[*?][%w_./*?-]*$") ~= nil end
 
 ---@class bridge.CommandRule
 ---@field text string
@@ -40,20 +45,21 @@ end
 ---@param may_expand? boolean its arguments may be words that the shell expands
 ---@return bridge.CommandRule
 function commands.rule(text, may_expand)
-  local list, more = bridge.text.commands(text)
-  local words, exact = list[1] or {}, true
-  local substitutes = false
+  local list, problem = bridge.text.commands(text)
+  local words, exact, expands = list[1] or {}, true, false
   for i, word in ipairs(words) do
     if word.kind == "expansion" and (i == 1 or not may_expand) then
-      more = more or "a word that the shell would expand"
+      problem = problem or "a word that the shell would expand"
     end
-    exact = exact and not (word.kind == "glob" and word.text:find("[*?]"))
-    substitutes = substitutes or word.kind == "expansion"
+    exact = exact and not (word.kind == "glob" and word.text:find("[*?]") or is_home_glob(word))
+    expands = expands or word.kind == "expansion"
   end
-  more = more or words[1] and words[1].input and "a here-document" or nil
-  if more or #list ~= 1 and not (substitutes and is_one_command(text, words)) then
-    more = more or (#list == 0 and "no command" or "several commands")
-    bridge.fail("argument", "the rule '" .. text .. "' has " .. more, {
+  problem = problem or words[1] and words[1].input and "a here-document" or nil
+  -- Further commands are allowed only inside the words of the first, as in `$(go list)`.
+  local nested = expands and commands.join(words, "source"):gsub("%s", "") == text:gsub("%s", "")
+  if problem or #list ~= 1 and not nested then
+    problem = problem or (#list == 0 and "no command" or "several commands")
+    bridge.fail("argument", "the rule '" .. text .. "' has " .. problem, {
       hint = "a rule is the words of one command, such as 'go test *'",
     })
   end
@@ -65,7 +71,7 @@ end
 ---@param pattern bridge.Word
 ---@param text string
 ---@return boolean
-local function fits(pattern, text)
+local function word_matches(pattern, text)
   return pattern.text == text or pattern.kind == "glob" and bridge.text.glob(pattern.text, text)
 end
 
@@ -73,13 +79,13 @@ end
 ---@return string
 local function program_name(path) return (path:lower():gsub("^.*/", "")) end
 
----The same, as a file system that ignores case would find a program in any folder.
+---Like `word_matches`, but ignores the program's folder, and case, as some file systems do.
 ---@param pattern bridge.Word
 ---@param text string
 ---@return boolean
-local function names(pattern, text)
+local function program_matches(pattern, text)
   local name = { text = program_name(pattern.text), kind = pattern.kind }
-  return fits(name, program_name(text))
+  return word_matches(name, program_name(text))
 end
 
 ---@param rule bridge.CommandRule
@@ -94,24 +100,23 @@ local function matches(rule, words, test)
   return words[1].kind == "literal"
 end
 
----Whether the command has the rule's shape. What its wildcards stand for is checked apart.
+---Whether the command's words match the rule's. wildcards.lua checks what each wildcard matched.
 ---@param rule bridge.CommandRule
 ---@param words bridge.Word[]
 ---@return boolean
 function commands.allows(rule, words)
   return matches(rule, words, function(pattern, word)
     if pattern.source == word.source then return true end
-    if pattern.kind == "expansion" then -- ~/notes/* has a wildcard as /notes/* does
-      local plain = "^~/[%w_./*?-]*$"
-      return pattern.source:find(plain) ~= nil
+    if pattern.kind == "expansion" then
+      return is_home_glob(pattern)
         and word.source:find("^~/[%w_./-]*$") ~= nil
         and not word.text:find("..", 1, true)
         and bridge.text.glob(pattern.text, word.text)
     end
     local rest = word.text:sub(#(pattern.text:match("^[^*?]*/") or "") + 1)
-    local climbs = ("/" .. rest .. "/"):find("/../", 1, true)
+    local goes_up = ("/" .. rest .. "/"):find("/../", 1, true)
     return word.kind == "literal"
-      and (pattern.text == word.text or not climbs and fits(pattern, word.text))
+      and (pattern.text == word.text or not goes_up and word_matches(pattern, word.text))
   end)
 end
 
@@ -120,16 +125,13 @@ end
 ---@param words bridge.Word[]
 ---@return boolean
 function commands.denies(rule, words)
-  return matches(
-    rule,
-    words,
-    function(pattern, word, i)
-      return word.kind == "literal" and (i == 1 and names or fits)(pattern, word.text)
-    end
-  )
+  return matches(rule, words, function(pattern, word, i)
+    local compare = i == 1 and program_matches or word_matches
+    return word.kind == "literal" and compare(pattern, word.text)
+  end)
 end
 
----Whether some words may give all the options of a rule's word in another spelling: `-rf` as
+---Whether the words after `start` may hold a rule's option in another spelling: `-rf` as
 ---`-fr`, `-r -f` or `--recursive --force`, and `--force` as `-f`, `--forc` or `--force-with-lease`.
 ---@param option string
 ---@param words bridge.Word[]
@@ -152,15 +154,15 @@ local function has_options(option, words, start)
   return wanted ~= nil
 end
 
----Whether it may be: it has the rule's program somewhere, and the rule's other words after that in
----any order, or words that could become them.
+---Whether the command might be the one that the rule names: it has the rule's program somewhere,
+---followed in any order by the rule's other words, or by words that could expand to them.
 ---@param rule bridge.CommandRule
 ---@param words bridge.Word[]
 ---@return boolean
-function commands.resembles(rule, words)
+function commands.may_deny(rule, words)
   local start
   for i = #words, 1, -1 do
-    if not rule.words[1] or names(rule.words[1], words[i].text) then start = i end
+    if not rule.words[1] or program_matches(rule.words[1], words[i].text) then start = i end
   end
   for r = 2, start and #rule.words or 0 do
     local pattern = rule.words[r]
@@ -170,8 +172,8 @@ function commands.resembles(rule, words)
       local text = words[i].text
       found = found
         or words[i].kind ~= "literal"
-        or fits(pattern, text)
-        or fits(pattern, text:match("^[^=]*"))
+        or word_matches(pattern, text)
+        or word_matches(pattern, text:match("^[^=]*"))
     end
     if not found then return false end
   end
@@ -181,17 +183,15 @@ end
 ---Whether the command may run a program that none of its words names.
 ---@param words bridge.Word[]
 ---@return boolean
-function commands.indirect(words)
+function commands.is_indirect(words)
   local wrapped = false
   for i, word in ipairs(words) do
     local name = program_name(word.text)
     if INTERPRETERS[name] or name == "." and i == 1 then return true end
     if word.kind ~= "literal" and (wrapped or i == 1) then return true end
-    if
-      wrapped and (word.text:find("%s") or word.text:find("^%-%a*S") or word.text:find("^%-%-sp"))
-    then
-      return true -- env -S makes a command of one word
-    end
+    -- `env -S` splits one word into a command.
+    local splits = word.text:find("%s") or word.text:find("^%-%a*S") or word.text:find("^%-%-sp")
+    if wrapped and splits then return true end
     wrapped = wrapped or WRAPPERS[name]
   end
   return false

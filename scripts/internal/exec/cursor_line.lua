@@ -1,4 +1,4 @@
--- Reads the text around the cursor, with blanks as the screen shows them.
+-- Reads the text around the cursor, with the blanks that the screen shows.
 local line = {}
 
 line.CHARACTER = "[^\128-\191][\128-\191]*"
@@ -17,7 +17,7 @@ function line.after(text, start) return text:sub(1, #start) == start and text:su
 ---@return boolean
 function line.ends_with(text, ending) return ending == "" or text:sub(-#ending) == ending end
 
----A row with the blanks at its end, and how many those are.
+---A row padded with blanks to the screen's width, and the number of blanks.
 ---@param screen bridge.Screen
 ---@param row integer
 ---@return string
@@ -41,7 +41,7 @@ end
 function line.split(screen)
   local row, x = screen.cursor_y + 1, screen.cursor_x
   local text = line.padded(screen, row)
-  -- Words know their columns, which wide characters make differ from a count.
+  -- Go by the words' columns: with wide characters, counting characters would be wrong.
   local cut, column = 0, 0
   for _, word in ipairs(screen:words(row)) do
     if word.x >= x then break end

@@ -1,27 +1,26 @@
--- Tells a shell's primary prompt from a continuation prompt, `read -e` and `vared`. No terminal
--- mode differs between them, so a prompt is accepted only on evidence from its text.
+-- Decides from its text whether a prompt is the shell's main one (PS1).
+-- The terminal's mode is the same at a continuation prompt (PS2), in `read -e` and in `vared`.
 local option = require("internal.options")
-local line = require("internal.exec.line")
+local line = require("internal.exec.cursor_line")
 
-local primary = {}
+local prompt_text = {}
 
 -- Pane options: the last prompt at which a command ran, and how the shell's PS1 and PS2 end.
-primary.LAST = option.prompt
 local PS1, PS2 = option.prompt_end, option.prompt2_end
-primary.OPTIONS = { primary.LAST, PS1, PS2 }
+prompt_text.OPTIONS = { option.prompt, PS1, PS2 }
 
-primary.DRAFT = "it has a half-typed line"
+prompt_text.DRAFT = "it has a half-typed line"
 local QUESTION, CONTINUATION = "it asks a question", "it waits for the rest of a command"
 local UNKNOWN = "its prompt is not recognised"
-local DECLARE = "read it; if that is its prompt, set the option " .. PS1 .. " to how it ends"
-primary.HINTS = {
-  [primary.DRAFT] = "it is left as it was; wait until it is gone",
-  [QUESTION] = DECLARE,
-  [CONTINUATION] = "read it; if that is its prompt, clear its screen",
-  [UNKNOWN] = DECLARE .. ", or clear its screen",
+local SET_END = "read the pane; if that is its prompt, set the option " .. PS1 .. " to how it ends"
+prompt_text.HINTS = {
+  [prompt_text.DRAFT] = "the line was not touched; wait until it is submitted or cleared",
+  [QUESTION] = SET_END,
+  [CONTINUATION] = "read the pane; if that is its usual prompt, clear its screen",
+  [UNKNOWN] = SET_END .. ", or clear its screen",
 }
 
--- As UTF-8: the arrows and shapes from U+2180 to U+2BFF, icon fonts and emoji.
+-- The UTF-8 ranges are the arrows and shapes from U+2180 to U+2BFF, icon fonts and emoji.
 local SIGNS = { "[$#%%]", "\226[\134-\175].", "[\238\239]..", "\240\159..", "λ", "»", "›" }
 
 ---@param text string
@@ -86,15 +85,15 @@ end
 ---@param text string
 ---@param ending string?
 ---@return boolean
-local function fits(text, ending)
+local function has_ending(text, ending)
   ending = ending and trim(ending)
   return ending ~= nil and line.ends_with(text, ending) and (ending ~= "" or text == "")
 end
 
 ---@param text string
----@param option string?
+---@param value string?
 ---@return boolean
-local function is(text, option) return option ~= nil and text == trim(option) end
+local function equals(text, value) return value ~= nil and text == trim(value) end
 
 ---@param at bridge.ShellPrompt
 ---@param text string
@@ -104,32 +103,34 @@ local function is_usual_continuation(at, text)
   return at.shell ~= "fish" and (text == ">" or text == "∙" or text == "..." or parser_state)
 end
 
----Says why the text before the cursor may not be the primary prompt alone.
+---Why the text before the cursor may be more than the main prompt, or another prompt. Nil if not.
 ---@param at bridge.ShellPrompt
 ---@return string?
-function primary.doubt(at)
+function prompt_text.problem(at)
   local screen, text = at.screen, trim(at.text)
   local options, above = screen.options, table.concat(screen.lines, "", 1, screen.cursor_y)
-  if at.mode == "lines" and above:find("%^R$") then return text ~= "" and primary.DRAFT or nil end
+  if at.mode == "lines" and above:find("%^R$") then
+    return text ~= "" and prompt_text.DRAFT or nil
+  end
   if text:find("^%(.*search.*%)`") or text == "read>" then return QUESTION end
 
   local nearest, first = commands_above(screen, text)
   local repeats = text ~= "" and line.after(screen.lines[screen.cursor_y] or "", text)
   if edits_a_variable(nearest, at.shell) and not repeats then return QUESTION end
 
-  local same = at.signature == options[primary.LAST] or is(text, options[PS1])
-  local known = same or fits(text == "" and text or trim((line.around(screen))), options[PS1])
+  local same = at.signature == options[option.prompt] or equals(text, options[PS1])
+  local known = same or has_ending(text == "" and text or trim((line.around(screen))), options[PS1])
   local usual_continuation = is_usual_continuation(at, text)
-  local like_ps2 = is(text, options[PS2])
-    or options[PS2] ~= options[PS1] and fits(text, options[PS2])
+  local like_ps2 = equals(text, options[PS2])
+    or options[PS2] ~= options[PS1] and has_ending(text, options[PS2])
   local suspect = not known or usual_continuation or like_ps2
   if suspect and (is_unfinished(nearest) or is_unfinished(first)) then return CONTINUATION end
   if same then return nil end
-  if is(text, options[PS2]) then return CONTINUATION end
+  if equals(text, options[PS2]) then return CONTINUATION end
   if above == "" and text ~= "" and not (text:find("[:?]$") or command_in(text)) then return nil end
   if usual_continuation then return CONTINUATION end
   if known or ends_in_sign(text) or text:find("^➜ ") or text:find("^λ ") then return nil end
-  if command_in(text) then return primary.DRAFT end
+  if command_in(text) then return prompt_text.DRAFT end
   return text:find("[:?]$") and QUESTION or UNKNOWN
 end
 
@@ -150,10 +151,10 @@ end
 ---@param pane bridge.Pane
 ---@param at bridge.ShellPrompt
 ---@param values string PS1 and PS2 with a NUL between them; empty for fish
-function primary.learn(pane, at, values)
+function prompt_text.learn(pane, at, values)
   local ps1, ps2 = values:match("^(%Z*)%z(.*)$")
   local options = at.screen.options
-  -- A prompt that is computed to its end is known by the sign that it showed.
+  -- If PS1 ends in an expansion, use the sign that it showed on screen.
   local sign = trim(at.text):match("[%p\194-\244][\128-\191]*$")
   local first, second = literal_end(ps1) or sign or options[PS1], literal_end(ps2)
   if first ~= options[PS1] or second ~= options[PS2] then
@@ -161,4 +162,4 @@ function primary.learn(pane, at, values)
   end
 end
 
-return primary
+return prompt_text
