@@ -16,7 +16,7 @@ type agent struct {
 	conversation, submitted io.Writer
 
 	transcript   []string
-	composer     []piece
+	inputBox     []piece
 	pastedAt     time.Time
 	queue        []string
 	unanswered   []string // the turn's message, until the answer begins
@@ -26,13 +26,13 @@ type agent struct {
 	starting, working, allowAll, quit bool
 	err                               error
 
-	timer  <-chan time.Time
-	then   func()
-	output <-chan string // of the command that runs
-	stop   context.CancelFunc
+	timer   <-chan time.Time
+	onTimer func()
+	output  <-chan string // of the running command
+	stop    context.CancelFunc
 }
 
-// A piece is a typed character or a paste in the composer.
+// A piece is a typed character or a paste in the input box.
 type piece struct{ text, shown string }
 
 // A record is one line of the stored conversation.
@@ -67,7 +67,7 @@ func (a *agent) finishStarting() {
 
 func (a *agent) handle(in input) {
 	switch {
-	case in.key == ctrlD, in.key == ctrlC && len(a.composer) == 0:
+	case in.key == ctrlD, in.key == ctrlC && len(a.inputBox) == 0:
 		a.quit = true
 	case a.starting:
 	case a.dialog != nil:
@@ -77,7 +77,7 @@ func (a *agent) handle(in input) {
 		if len(shown) > 800 || strings.Count(shown, "\n") > 5 {
 			shown = fmt.Sprintf("[Pasted %d bytes]", len(shown))
 		}
-		a.composer, a.pastedAt = append(a.composer, piece{in.paste, shown}), time.Now()
+		a.inputBox, a.pastedAt = append(a.inputBox, piece{in.paste, shown}), time.Now()
 	case in.key == enter, in.key == tab:
 		if time.Since(a.pastedAt) >= a.ignoreEnter {
 			a.submit()
@@ -85,11 +85,11 @@ func (a *agent) handle(in input) {
 	case in.key == escape && a.working:
 		a.interrupt()
 	case in.key == ctrlC, in.key == ctrlU:
-		a.composer = nil
+		a.inputBox = nil
 	case in.key == backspace:
-		a.composer = a.composer[:max(len(a.composer)-1, 0)]
+		a.inputBox = a.inputBox[:max(len(a.inputBox)-1, 0)]
 	case in.key >= ' ', in.key == '\n':
-		a.composer = append(a.composer, piece{string(in.key), string(in.key)})
+		a.inputBox = append(a.inputBox, piece{string(in.key), string(in.key)})
 	}
 }
 
@@ -110,28 +110,28 @@ func (a *agent) answerDialog(key rune) {
 	}
 }
 
-// interrupt ends the turn. With giveBack, what has had no answer goes back into the composer.
+// interrupt ends the turn. With giveBack, unanswered messages go back into the input box.
 func (a *agent) interrupt() {
 	if a.giveBack {
 		var back []piece
 		for _, text := range append(a.unanswered, a.queue...) {
 			back = append(back, piece{text + "\n", text + "\n"})
 		}
-		a.composer, a.queue = append(back, a.composer...), nil
+		a.inputBox, a.queue = append(back, a.inputBox...), nil
 	}
 	a.endTurn("interrupted", "")
 }
 
 func (a *agent) submit() {
 	var message strings.Builder
-	for _, p := range a.composer {
+	for _, p := range a.inputBox {
 		message.WriteString(p.text)
 	}
 	text := strings.TrimSpace(message.String())
 	if a.quit = text == "/exit"; a.quit || text == "" {
 		return
 	}
-	a.composer = nil
+	a.inputBox = nil
 	a.write(a.submitted, record{Type: "user", Text: text})
 	a.queue = append(a.queue, text)
 	if !a.working {

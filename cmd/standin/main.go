@@ -11,8 +11,8 @@
 //	mock:block REASON refuse the message, as a hook would
 //	anything else     give the next --answer, or else "ACK <turn number>"
 //
-// Enter or Tab submits, or queues while it works. Esc interrupts. Ctrl-U clears the
-// composer. Ctrl-D or /exit quits. It stores its conversation in ~/.standin/PID.jsonl.
+// Enter or Tab submits, or queues during a turn. Esc interrupts. Ctrl-U clears the
+// input box. Ctrl-D or /exit quits. It stores its conversation in ~/.standin/PID.jsonl.
 package main
 
 import (
@@ -37,12 +37,12 @@ type options struct {
 
 func main() {
 	var o options
-	pflag.DurationVar(&o.startDelay, "start-delay", 0, "drop all input for this long after starting")
+	pflag.DurationVar(&o.startDelay, "start-delay", 0, "ignore all input for this long after starting")
 	pflag.BoolVar(&o.trust, "trust", false, "start with a trust dialog")
-	pflag.BoolVar(&o.giveBack, "give-back", false, "on Esc, put unanswered messages back in the composer")
+	pflag.BoolVar(&o.giveBack, "give-back", false, "on Esc, put unanswered messages back in the input box")
 	pflag.DurationVar(&o.ignoreEnter, "ignore-enter", 0, "ignore Enter and Tab for this long after a paste")
 	pflag.DurationVar(&o.think, "think", 0, "work for this long on every message")
-	pflag.StringArrayVar(&o.answers, "answer", nil, "the next answer, or a directive (repeatable)")
+	pflag.StringArrayVar(&o.answers, "answer", nil, "the answer or directive for the next message that has no directive (repeatable)")
 	pflag.StringVar(&o.record, "record", "", "append each submitted message to this `file` as a JSON line")
 	pflag.Parse()
 	if err := run(o); err != nil {
@@ -53,7 +53,7 @@ func main() {
 
 func run(o options) error {
 	a := &agent{options: o, starting: true, submitted: io.Discard, timer: time.After(o.startDelay)}
-	a.then = a.finishStarting
+	a.onTimer = a.finishStarting
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (a *agent) loop() error {
 			}
 			a.handle(in)
 		case <-a.timer:
-			a.then()
+			a.onTimer()
 		case output := <-a.output:
 			a.finishCall(output)
 		case s := <-signals:

@@ -36,7 +36,7 @@ func (a *agent) nextTurn() {
 	if verb == "slow" {
 		delay += time.Duration(number(arg) * float64(time.Second))
 	}
-	a.timer, a.then = time.After(delay), func() { a.respond(verb, arg) }
+	a.timer, a.onTimer = time.After(delay), func() { a.respond(verb, arg) }
 }
 
 func directive(message string) (verb, arg string) {
@@ -71,14 +71,14 @@ func (a *agent) respond(verb, arg string) {
 		}
 		a.endTurn("done", text.String())
 	case "run":
-		a.ask(record{Kind: "command", Command: arg})
+		a.askToRun(arg)
 	case "script":
-		a.ask(record{Kind: "command", Command: unescaped})
+		a.askToRun(unescaped)
 	case "edit":
 		if !filepath.IsAbs(arg) {
-			arg = a.cwd + "/" + arg // not cleaned, so that a policy meets any ".."
+			arg = a.cwd + "/" + arg // not cleaned, so that approval rules see any ".."
 		}
-		a.ask(record{Kind: "edit", Path: arg})
+		a.ask(record{Kind: "edit", Path: arg, Tool: "write", Arguments: map[string]any{"path": arg}})
 	case "error":
 		a.endTurn("error", "API error "+arg+": mock failure")
 	default:
@@ -88,15 +88,13 @@ func (a *agent) respond(verb, arg string) {
 
 func (a *agent) acknowledge() { a.endTurn("done", fmt.Sprint("ACK ", a.turns)) }
 
+func (a *agent) askToRun(command string) {
+	a.ask(record{Kind: "command", Command: command, Tool: "shell", Arguments: map[string]any{"command": command}})
+}
+
 func (a *agent) ask(call record) {
 	a.calls++
 	call.Type, call.ID, call.Cwd = "call", strconv.Itoa(a.calls), a.cwd
-	switch call.Kind {
-	case "command":
-		call.Tool, call.Arguments = "shell", map[string]any{"command": call.Command}
-	case "edit":
-		call.Tool, call.Arguments = "write", map[string]any{"path": call.Path}
-	}
 	a.write(a.conversation, call)
 	if a.allowAll {
 		a.perform(call)

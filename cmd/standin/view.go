@@ -14,7 +14,7 @@ const (
 	keptLines   = 200
 )
 
-// show adds a paragraph to the transcript, behind a mark of two columns.
+// show adds a paragraph to the transcript, with a two-column mark before its first line.
 func (a *agent) show(mark, text string) {
 	for line := range strings.Lines(text) {
 		a.transcript = append(a.transcript, mark+strings.TrimSuffix(line, "\n"))
@@ -26,8 +26,8 @@ func (a *agent) show(mark, text string) {
 // frame returns the bytes that draw the whole screen. The cursor is hidden until
 // they end, which tells a reader that the screen is half drawn.
 func (a *agent) frame(width, height int) string {
-	foot, mode, cursorX, cursorUp := a.foot(width, max(height-4, 1))
-	foot = append(foot, "stand-in agent · "+mode)
+	bottom, mode, cursorX, cursorUp := a.bottom(width, max(height-4, 1))
+	bottom = append(bottom, "stand-in agent · "+mode)
 
 	var rows []string
 	for _, line := range last(a.transcript, height) {
@@ -40,16 +40,16 @@ func (a *agent) frame(width, height int) string {
 			}
 		}
 	}
-	room := max(height-len(foot), 0)
+	room := max(height-len(bottom), 0)
 	rows = last(rows, room)
-	rows = last(slices.Concat(rows, make([]string, room-len(rows)), foot), height)
+	rows = last(slices.Concat(rows, make([]string, room-len(rows)), bottom), height)
 	return fmt.Sprintf("\x1b[?25l\x1b[H\x1b[2K%s\x1b[%d;%dH\x1b[?25h",
 		strings.Join(rows, "\r\n\x1b[2K"), height-cursorUp, cursorX+1)
 }
 
-// foot returns the dialog or the composer with at most limit rows of text, the
-// words for the last row, and the cursor's column and distance from that row.
-func (a *agent) foot(width, limit int) (rows []string, mode string, cursorX, cursorUp int) {
+// bottom returns the dialog or the input box with at most limit rows of text, the
+// text of the status row, the cursor's column, and how many rows it is above the status row.
+func (a *agent) bottom(width, limit int) (rows []string, mode string, cursorX, cursorUp int) {
 	rule := strings.Repeat("─", width)
 	if a.starting {
 		return nil, "starting", 0, 0
@@ -66,7 +66,7 @@ func (a *agent) foot(width, limit int) (rows []string, mode string, cursorX, cur
 	}
 
 	var draft strings.Builder
-	for _, p := range a.composer {
+	for _, p := range a.inputBox {
 		draft.WriteString(p.shown)
 	}
 	rows = []string{rule}

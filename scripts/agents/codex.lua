@@ -286,6 +286,7 @@ return {
     return screens.program(process) == "codex" and process.argv[2] == "app-server"
   end,
   caller = caller,
+  mcp_session_key = "threadId",
   tool_call = "^%s*%S+ Calling [%w_-]+%.([%w_-]+)",
   -- The daemon that panes share would run commands with another pane's $TMUX_PANE.
   flags = { "--no-daemon" },

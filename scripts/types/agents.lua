@@ -17,6 +17,7 @@
 ---@field records? bridge.Records How to read the conversations that it stores.
 ---@field daemon? fun(process: bridge.Process): boolean Is this a process that runs the commands of several panes? Its first word must hold the profile's name.
 ---@field caller? fun(panes: bridge.Pane[]): bridge.Pane? Beneath that daemon: which of this agent's panes is calling, if that is certain.
+---@field mcp_session_key? string For an agent whose sessions share one MCP server: the key in a call's `_meta` that holds the session id.
 ---@field tool_call? string Beneath that daemon: a Lua pattern for the row that shows an MCP call in flight, which captures the tool.
 ---@field answer? fun(scrollback: string, id: string): string? For an agent that stores nothing: the answer to the message with `id`, or nil if the scrollback may not hold all of it.
 ---@field setup? bridge.Setup

@@ -37,6 +37,7 @@ local PROFILE = {
   flags = "strings",
   daemon = "function",
   caller = "function",
+  mcp_session_key = "string",
   tool_call = "string",
   setup = {
     skills = "string!",

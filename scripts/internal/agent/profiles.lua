@@ -54,6 +54,16 @@ function profiles.flags(name) return profiles.get(name).flags or {} end
 ---@return bridge.Setup?
 function profiles.setup(name) return profiles.get(name).setup end
 
+---The `mcp_session_key` of every profile that has one. This loads them all.
+---@return string[]
+function profiles.mcp_session_keys()
+  local keys = {}
+  for _, name in ipairs(names) do
+    keys[#keys + 1] = profiles.get(name).mcp_session_key or nil
+  end
+  return keys
+end
+
 ---@param name string
 ---@param process bridge.Process
 ---@return boolean

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine"
 	"tmux-bridge/engine/luacats"
 	"tmux-bridge/luamod"
@@ -30,11 +31,7 @@ func TestAPIAnnotationsMatchWhatIsRegistered(t *testing.T) {
 	}
 	equal(t, fmt.Sprint(signatures["pane.type"], signatures["bridge.panes"]), "{[text] [enter]} {[selector?] [lenient]}")
 	for namespace, names := range registered {
-		class := namespace
-		if class != "" && !strings.HasPrefix(class, "bridge") {
-			class = "bridge." + strings.ToUpper(class[:1]) + class[1:]
-		}
-		members := api.Members(class)
+		members := api.Members(cli.ClassOf(namespace))
 		for _, name := range names {
 			member := members[name]
 			delete(members, name)

@@ -172,7 +172,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 func (w *world) shipped() string {
 	w.t.Helper()
 	program := filepath.Join(w.Home, "plain")
-	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", program, "tmux-bridge/cmd/tmux-bridge").CombinedOutput(); err != nil {
 		w.t.Fatalf("%v: %s", err, output)
 	}
 	return program

@@ -97,6 +97,7 @@ func TestMCPToolsComeFromDeclarations(t *testing.T) {
 		w.ownCommand(name, source)
 	}
 	c, tools := w.tools(), map[string]*mcp.Tool{}
+	contains(t, c.InitializeResult().Instructions, "Use send to give an agent a message")
 	for tool, err := range c.Tools(t.Context(), nil) {
 		equal(t, err, nil)
 		tools[tool.Name] = tool
@@ -211,13 +212,17 @@ func TestMCPScriptsCannotTouchTheStream(t *testing.T) {
 
 func TestMCPEachSessionIsAReader(t *testing.T) {
 	w := newWorld(t)
+	w.profile("mine", `return { program = "mine", mcp_session_key = "chatId" }`)
+	w.profile("broken", `return {`)
 	pane, c := w.Recorder("pane", ""), w.tools()
 	read, typed := object{"target": "pane"}, object{"target": "pane", "text": "x"}
 	w.ok("read", "pane")
 	c.fails("read", "type", typed)
 	c.ok("read", read)
-	contains(t, c.try(t.Context(), mcp.Meta{"threadId": "other"}, "type", typed).data, `"kind":"guard"`)
-	c.ok("type", typed)
+	for _, key := range []string{"threadId", "chatId"} {
+		contains(t, c.try(t.Context(), mcp.Meta{key: "other"}, "type", typed).data, `"kind":"guard"`)
+	}
+	equal(t, c.try(t.Context(), mcp.Meta{"inNoProfile": "other"}, "type", typed).failed, false)
 	c.fails("read", "type", typed)
 	equal(t, pane.Take(), "x")
 }

@@ -205,6 +205,7 @@ func TestDoctor(t *testing.T) {
 func TestUserCommands(t *testing.T) {
 	w := newWorld(t)
 	w.Pane("p", "cat")
+	equal(t, strings.Contains(w.ok("help"), "Your own"), false) // Every bundled command has a group.
 	w.write(".config/tmux-bridge/lib/greeting.lua", `return "hi "`)
 	w.write(".config/tmux-bridge/commands/hello.lua", "\ufeffreturn {\r\n"+`summary = "Greet someone",
 		args = { { "who" }, { "times", type = "integer", default = 1 } },
@@ -218,7 +219,7 @@ func TestUserCommands(t *testing.T) {
 	equal(t, w.ok("hello", "you", "2", "--loud"), "hi youhi you!\n")
 	equal(t, w.ok("hello", "you", "--json"), `{"output":"hi you\n"}`+"\n")
 	equal(t, w.ok("resolve", "p"), "main:0.0\n")
-	contains(t, w.ok("help"), "hello", "Greet someone", "(broken: ", "message, msg")
+	contains(t, w.ok("help"), "\nPanes:\n  list ", "\nYour own:\n  broken ", "hello", "Greet someone", "(broken: ", "message, msg")
 	contains(t, w.ok("hello", "--help"), "tmux-bridge hello [flags] <who> [times]", "shout")
 	w.fails("broken.lua:2:", "broken")
 	w.fails("did you mean 'summary'?", "typo")
@@ -249,8 +250,8 @@ func TestTextArguments(t *testing.T) {
 		equal(t, w.given("from\nstdin\r\n").ok(slices.Concat([]string{"say"}, args)...), want+"\n")
 	}
 	equal(t, w.ok("say", "p", "-L", "is", "text"), "-L is text\tfalse\tnil\n")
-	w.fails("words follow the flags", "say", "p", "git checkout", "--", "file")
-	w.fails("words follow the flags", "say", "p", "use the flag", "--raw", "for", "this")
+	w.fails("unexpected words after the text", "say", "p", "git checkout", "--", "file")
+	w.fails("unexpected words after the text", "say", "p", "use the flag", "--raw", "for", "this")
 	w.fails("did you mean '--timeout'?", "say", "p", "two words", "--timout", "5")
 	w.fails("a duration such as", "say", "--timeout", "soon", "p", "x")
 }

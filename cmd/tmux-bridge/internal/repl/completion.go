@@ -1,4 +1,4 @@
-package main
+package repl
 
 import (
 	"regexp"
@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine/luacats"
 )
 
@@ -16,8 +17,8 @@ type subject struct {
 	typ   string
 }
 
-// completions is a completer for a chain such as `bridge.pane("a"):re`. It reads
-// tables raw and takes the rest from the annotations, so no code runs.
+// completions is a completer for a chain such as `bridge.pane("a"):re`. It reads tables
+// without their metamethods, and takes the rest from the annotations, so no code runs.
 func completions(globals *lua.LTable, api *luacats.API, before string) (word string, names []string) {
 	const step = `([A-Za-z_]\w*)((?:\([^()]*\))?(?:\[\d+\])?)([.:])`
 	chain := regexp.MustCompile(`(?:` + step + `)*(\w*)$`).FindStringSubmatch(before)
@@ -73,7 +74,7 @@ func (s subject) members(api *luacats.API, methods bool) map[string]subject {
 		}
 	}
 	if name, ok := rawField(meta, "__metatable").(lua.LString); ok {
-		s.typ = classOf(string(name))
+		s.typ = cli.ClassOf(string(name))
 	}
 	for name, m := range api.Members(s.typ) {
 		if m.Callable {

@@ -1,4 +1,4 @@
-package main
+package mcp
 
 import (
 	"context"
@@ -8,34 +8,32 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine"
 )
 
 // A progress tells a client that asked for it, each second, what its call is waiting
-// for, and passes on the command's notes as they come.
+// for, and passes on what the command writes to stderr.
 type progress struct {
 	sync.Mutex
 	notify func(message string) // nil if nobody listens
-	waits  []*pending           // oldest first
-	timer  *time.Timer
+	waits  []*cli.Wait          // oldest first
 }
 
-func reportProgress(ctx context.Context, request *mcp.CallToolRequest) *progress {
+func reportProgress(ctx context.Context, request *sdk.CallToolRequest) *progress {
 	p, token, count := &progress{}, request.Params.GetProgressToken(), 0.0
 	if token == nil {
 		return p
 	}
-	p.Lock()
-	defer p.Unlock()
 	p.notify = func(message string) {
 		count++
-		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+		_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
 			ProgressToken: token, Progress: count, Message: fmt.Sprintf("%.500s", engine.Printable(message)),
 		})
 	}
-	p.timer = time.AfterFunc(time.Second, p.tick)
+	time.AfterFunc(time.Second, p.tick)
 	return p
 }
 
@@ -46,20 +44,20 @@ func (p *progress) tick() {
 		return
 	}
 	if len(p.waits) > 0 {
-		p.notify(fmt.Sprintf("waiting %s for %s", time.Since(p.waits[0].since).Round(time.Second), p.waits[0].what))
+		p.notify(p.waits[0].String())
 	}
-	p.timer.Reset(time.Second)
+	time.AfterFunc(time.Second, p.tick)
 }
 
 func (p *progress) begin(what string) (done func()) {
 	p.Lock()
 	defer p.Unlock()
-	wait := &pending{what: what, since: time.Now()}
+	wait := &cli.Wait{What: what, Since: time.Now()}
 	p.waits = append(p.waits, wait)
 	return func() {
 		p.Lock()
 		defer p.Unlock()
-		p.waits = slices.DeleteFunc(p.waits, func(other *pending) bool { return other == wait })
+		p.waits = slices.DeleteFunc(p.waits, func(other *cli.Wait) bool { return other == wait })
 	}
 }
 
@@ -75,7 +73,5 @@ func (p *progress) Write(note []byte) (int, error) {
 func (p *progress) stop() {
 	p.Lock()
 	defer p.Unlock()
-	if p.notify = nil; p.timer != nil {
-		p.timer.Stop()
-	}
+	p.notify = nil
 }

@@ -1,6 +1,7 @@
-package main
+package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,29 +9,30 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	lua "github.com/yuin/gopher-lua"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine"
 	"tmux-bridge/luamod"
 	"tmux-bridge/tmux"
 )
 
 func (s *toolServer) toolEngine(options engine.Options, reader *tmux.Reader) *engine.Engine {
-	options.Library, options.Stdin, options.Stdout = s.library, strings.NewReader(""), options.Stderr
+	options.Library, options.Stdin, options.Stdout = s.Library, strings.NewReader(""), options.Stderr
 	e := engine.New(options)
-	luamod.Open(e, luamod.Options{Server: s.server, Reader: reader, Version: version()})
+	luamod.Open(e, luamod.Options{Server: s.Server, Reader: reader, Version: s.Version})
 	return e
 }
 
 // call runs one tool in an engine of its own.
-func (s *toolServer) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (s *toolServer) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	s.calls.Add(1)
 	defer s.calls.Done()
-	s.server().Prepare()
+	s.Server().Prepare()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })()
+	defer context.AfterFunc(s.running, func() { cancel(context.Cause(s.running)) })()
 	session := s.sessions.enter(request.Params)
 	defer session.leave()
 	progress := reportProgress(ctx, request)
@@ -41,7 +43,7 @@ func (s *toolServer) call(ctx context.Context, request *mcp.CallToolRequest) (*m
 		Stderr: io.MultiWriter(&o.notes, progress), Readable: &o.text, OnWait: progress.begin,
 	}, session.reader)
 	err := e.Run(ctx, func(L *lua.LState) {
-		command := loadTool(e, L, request.Params.Name)
+		command := s.loadTool(e, L, request.Params.Name)
 		if command == nil {
 			engine.Raise(L, engine.Fail("usage", "%s is no longer a tool", request.Params.Name))
 		}
@@ -50,7 +52,7 @@ func (s *toolServer) call(ctx context.Context, request *mcp.CallToolRequest) (*m
 			engine.Raise(L, err)
 		}
 		session.introduce(L)
-		reviveHeld(L)
+		cli.BeforeCommand(L)
 		code := e.Invoke(L, command, values, func(data lua.LValue) {
 			encoded, failure := engine.JSON(L, data, "")
 			if o.size += len(encoded); failure != nil {
@@ -68,7 +70,7 @@ func (s *toolServer) call(ctx context.Context, request *mcp.CallToolRequest) (*m
 	return o.result(e, err), nil
 }
 
-// maxResult is far more than a model takes in, and less than makes a client hang up.
+// maxResult, in bytes, is far more than a model reads, but too little to make a client disconnect.
 const maxResult = 256 << 10
 
 // clip keeps the end of a text that is over maxResult.
@@ -82,27 +84,28 @@ func clip(text string) string {
 	return text
 }
 
-// An outcome is what a command has given so far.
+// An outcome is the output of a command so far.
 type outcome struct {
 	results     []any
 	size        int // of the results, as JSON
 	text, notes boundedText
 }
 
-// result says everything twice: some clients show their model only the text, and some
-// only the structured content.
-func (o *outcome) result(e *engine.Engine, err error) *mcp.CallToolResult {
+// result returns the outcome both as text and as structured content, since some clients
+// show their model only one of them.
+func (o *outcome) result(e *engine.Engine, err error) *sdk.CallToolResult {
 	code := engine.ExitCode(err)
-	data, parts := map[string]any{"exit_code": code}, []string{o.text.String(), o.notes.String()}
+	output, notes := o.text.String(), o.notes.String()
+	data, parts := map[string]any{"exit_code": code}, []string{output, notes}
 	if o.size > maxResult {
-		data["text"] = parts[0]
+		data["text"] = output
 	} else if len(o.results) == 1 {
 		data["result"] = o.results[0]
 	} else if len(o.results) > 1 {
 		data["results"] = o.results
 	}
-	if o.notes.Len() > 0 {
-		data["notes"] = o.notes.String()
+	if notes != "" {
+		data["notes"] = notes
 	}
 	if explained := e.Explain(err, false); explained != "" {
 		failure := e.Describe(err)
@@ -122,22 +125,17 @@ func (o *outcome) result(e *engine.Engine, err error) *mcp.CallToolResult {
 			lines = append(lines, strings.TrimSuffix(part, "\n"))
 		}
 	}
-	if lines == nil {
-		lines = []string{"(done, with no output)"}
-	}
-	return &mcp.CallToolResult{
-		Content: []mcp.Content{&mcp.TextContent{Text: strings.Join(lines, "\n")}}, StructuredContent: data, IsError: code != 0,
-	}
+	text := cmp.Or(strings.Join(lines, "\n"), "(done, with no output)")
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, StructuredContent: data, IsError: code != 0}
 }
 
-// A boundedText fails a command that never stops giving output, which no call can return.
+// A boundedText is a buffer with a size limit, which stops a command whose output never ends.
 type boundedText struct{ text strings.Builder }
 
-func (b *boundedText) Len() int       { return b.text.Len() }
 func (b *boundedText) String() string { return clip(b.text.String()) }
 
 func (b *boundedText) Write(p []byte) (int, error) {
-	if b.Len() > engine.MaxInput {
+	if b.text.Len() > engine.MaxInput {
 		return 0, engine.Fail("limit", "the command was stopped: its output is over a tool's limit of %d MiB", engine.MaxInput>>20)
 	}
 	return b.text.Write(p)

@@ -1,4 +1,4 @@
-package main
+package mcp
 
 import (
 	"bufio"
@@ -14,11 +14,12 @@ import (
 	"tmux-bridge/engine"
 )
 
-// maxLine allows for JSON's six bytes for one of the text's, so too long a text fails as a call.
+// maxLine has room for a text of MaxInput bytes that JSON escapes as 6 bytes each. So a text that
+// is just too long still reaches its tool, and gets that tool's error.
 const maxLine = 8 * engine.MaxInput
 
 // validLines passes on the lines that are JSON-RPC messages, and answers the others with an
-// error. The SDK would end the session at the first of those. A file's writes do not interleave.
+// error, since the SDK would end the session. The SDK shares replies, but os.File keeps writes whole.
 func validLines(input io.Reader, replies *os.File) io.ReadCloser {
 	valid, pass := io.Pipe()
 	go func() {
@@ -41,7 +42,7 @@ func validLines(input io.Reader, replies *os.File) io.ReadCloser {
 	return valid
 }
 
-// readLine keeps little more than maxLine bytes of a line.
+// readLine reads a whole line, but stops storing it once it is over maxLine bytes.
 func readLine(lines *bufio.Reader) (line []byte, err error) {
 	for {
 		part, err := lines.ReadSlice('\n')

@@ -1,40 +1,33 @@
-package main
+package cli
 
 import (
 	"context"
-	"io"
 	"strings"
 
 	"github.com/spf13/pflag"
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine"
-	"tmux-bridge/luamod"
 )
 
-func init() {
-	builtins = append(builtins, &builtin{
-		engine.Command{Name: "man-page", Summary: "Print tmux-bridge(1), for packages", Hidden: true},
-		func(ctx context.Context, a *app, _ map[string]any) error {
-			a.library.Config = "" // The builder's own commands are not the package's.
-			return a.execute(ctx, luamod.Options{}, func(e *engine.Engine, L *lua.LState) {
-				if _, err := io.WriteString(a.stdout, manPage(a.commands(e, L))); err != nil {
-					engine.Raise(L, err)
-				}
-			})
-		},
-	})
+var manPageBuiltin = &Builtin{Run: runManPage, Command: engine.Command{
+	Name: "man-page", Summary: "Print tmux-bridge(1), for packages", Hidden: true,
+}}
+
+func runManPage(ctx context.Context, a *App, _ map[string]any) error {
+	a.Library.Config = "" // Leave out the personal commands of whoever builds the package.
+	return a.printText(ctx, func(e *engine.Engine, L *lua.LState) string { return manPage(a.Version, a.commands(e, L)) })
 }
 
-// roff returns text as lines in which nothing is a request or an escape.
+// roff escapes text so that man shows it literally.
 func roff(text string) string {
 	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, "\n", "\n.br\n\\&").Replace(text) + "\n"
 }
 
 func manItem(term, text string) string { return ".TP\n.B\n" + roff(term) + roff(text) }
 
-func manPage(commands []entry) string {
-	page := `.TH TMUX\-BRIDGE 1 "" "tmux\-bridge ` + version() + `"
+func manPage(version string, commands []entry) string {
+	page := `.TH TMUX\-BRIDGE 1 "" "tmux\-bridge ` + version + `"
 .nh
 .ad l
 .SH NAME
@@ -43,11 +36,7 @@ tmux\-bridge \- let agents and shells in tmux panes work together
 .B tmux\-bridge
 .RI [ flags "] " command " [" arguments ]
 .SH DESCRIPTION
-A target is a label, a pane id (%3), session:window[.pane] or a window index.
-A selector is a comma list of targets and label globs (claude,worker\-*).
-A duration is 30, 30s or 2m.
-.SH OPTIONS
-`
+` + roff(targetHelp+"A duration is 30, 30s or 2m.") + ".SH OPTIONS\n"
 	new(globals).flags().VisitAll(func(f *pflag.Flag) {
 		value, help := pflag.UnquoteUsage(f)
 		term := "--" + f.Name + " " + value
@@ -65,18 +54,11 @@ A duration is 30, 30s or 2m.
 			continue
 		}
 		page += ".SS\n" + roff(usage(c.Command)) + roff(strings.TrimSpace(c.Summary+".\n"+c.Description))
-		for _, p := range c.Args {
-			if help := paramHelp(p); help != "" {
-				page += manItem(p.Flag(), help)
-			}
-		}
-		for _, p := range c.Flags {
-			page += manItem(flagUsage(p), paramHelp(p))
-		}
+		eachParam(c.Command, func(term, help string) { page += manItem(term, help) })
 	}
 	return page + ".SH ENVIRONMENT\n" +
 		manItem("TMUX_BRIDGE_SOCKET", "The tmux server to use, in place of the calling pane's.") +
-		manItem("TMUX_BRIDGE_PANE", "The calling pane, where it cannot be found out.") +
+		manItem("TMUX_BRIDGE_PANE", "The calling pane, for when it cannot be detected.") +
 		".SH FILES\n" +
 		manItem("~/.config/tmux-bridge/", "Your own commands/, agents/ and lib/. XDG_CONFIG_HOME moves it.") +
 		manItem("~/.local/state/tmux-bridge/", "The log, held messages and runs. XDG_STATE_HOME moves it.") +

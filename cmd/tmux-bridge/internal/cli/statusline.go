@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -14,43 +14,45 @@ import (
 	"tmux-bridge/engine"
 )
 
-// A statusLine says on the terminal what a long wait is waiting for.
-type statusLine struct {
-	sync.Mutex
-	waits   []*pending // oldest first
-	showing bool
-	midLine bool // the script's own output has not ended its line
-	ticking bool
+// A Wait is something that a script has been waiting for since some time.
+type Wait struct {
+	What  string // "" while the script itself uses the terminal
+	Since time.Time
 }
 
-type pending struct {
-	what  string
-	since time.Time
+func (w *Wait) String() string {
+	return fmt.Sprintf("waiting %s for %s", time.Since(w.Since).Round(time.Second), w.What)
+}
+
+// A statusLine shows on the terminal what a script has been waiting for, after 1 second.
+type statusLine struct {
+	sync.Mutex
+	waits   []*Wait // oldest first
+	showing bool
+	midLine bool // the script's own output has not ended its line
+	ticking sync.Once
 }
 
 // showWaits adds a status line if stderr is a terminal.
-func (a *app) showWaits() {
+func (a *App) showWaits() {
 	if !term.IsTerminal(int(os.Stderr.Fd())) || os.Getenv("TERM") == "dumb" {
 		return
 	}
 	s := &statusLine{}
-	a.onWait, a.stderr = s.begin, aroundStatus{os.Stderr, s}
+	a.onWait, a.Stderr = s.begin, statusWriter{os.Stderr, s}
 	if term.IsTerminal(int(os.Stdout.Fd())) {
-		a.stdout = aroundStatus{os.Stdout, s}
+		a.Stdout = statusWriter{os.Stdout, s}
 	}
 }
 
 func (s *statusLine) begin(what string) (done func()) {
 	s.Lock()
 	defer s.Unlock()
-	wait := &pending{what, time.Now()}
+	wait := &Wait{what, time.Now()}
 	if s.waits = append(s.waits, wait); what == "" {
 		s.erase()
 	}
-	if !s.ticking {
-		s.ticking = true
-		go s.tick()
-	}
+	s.ticking.Do(func() { go s.tick() })
 	return func() {
 		s.Lock()
 		defer s.Unlock()
@@ -70,11 +72,11 @@ func (s *statusLine) tick() {
 }
 
 func (s *statusLine) draw() {
-	if len(s.waits) == 0 || s.midLine || time.Since(s.waits[0].since) < time.Second ||
-		slices.ContainsFunc(s.waits, func(w *pending) bool { return w.what == "" }) {
+	if len(s.waits) == 0 || s.midLine || time.Since(s.waits[0].Since) < time.Second ||
+		slices.ContainsFunc(s.waits, func(w *Wait) bool { return w.What == "" }) {
 		return
 	}
-	text := fmt.Sprintf("waiting %s for %s", time.Since(s.waits[0].since).Round(time.Second), s.waits[0].what)
+	text := s.waits[0].String()
 	if more := len(s.waits) - 1; more > 0 {
 		text += fmt.Sprintf(", and %d more", more)
 	}
@@ -90,18 +92,18 @@ func (s *statusLine) erase() {
 	}
 }
 
-// aroundStatus writes to the terminal with the status line out of the way.
-type aroundStatus struct {
+// A statusWriter erases the status line before it writes to the terminal.
+type statusWriter struct {
 	file *os.File
 	line *statusLine
 }
 
-func (w aroundStatus) Fd() uintptr { return w.file.Fd() }
+func (w statusWriter) Fd() uintptr { return w.file.Fd() }
 
 // Unwrap gives a child process the terminal itself.
-func (w aroundStatus) Unwrap() io.Writer { return w.file }
+func (w statusWriter) Unwrap() io.Writer { return w.file }
 
-func (w aroundStatus) Write(p []byte) (int, error) {
+func (w statusWriter) Write(p []byte) (int, error) {
 	w.line.Lock()
 	defer w.line.Unlock()
 	if w.line.erase(); len(p) > 0 {

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"os"
@@ -7,7 +7,7 @@ import (
 )
 
 // shellWords splits an unfinished command line as a shell would, and runs none of it.
-// The last word is the one at the cursor, and quote is what is still open in it, or 0.
+// The last word is the one at the cursor, and quote is its unclosed quote character, or 0.
 func shellWords(line string) (words []string, quote byte) {
 	var word []byte
 	started := false
@@ -55,9 +55,9 @@ func variableAt(text string) string {
 	return text[:len(text)-len(after)]
 }
 
-// bashReplacement returns what must replace the tail of line to make its last word
-// this one. bash inserts it as it is, and takes for the tail only what follows an
-// open quote or a character such as : and =.
+// bashReplacement returns the quoted text that must replace tail so that line ends in word.
+// bash adds no quoting itself, and its tail is only what follows an open quote or a
+// character such as : or =.
 func bashReplacement(word, line, tail string) string {
 	kept, quote := shellWords(strings.TrimSuffix(line, tail))
 	word = strings.TrimPrefix(word, kept[len(kept)-1])

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -17,15 +17,11 @@ import (
 	"tmux-bridge/luamod"
 )
 
-func init() {
-	builtins = append(builtins, &builtin{
-		engine.Command{
-			Name: "check", Summary: "Find syntax errors, misspelt names and wrong arguments in Lua files, without running them",
-			Description: "Prints file:line: message for each problem, and exits 1 if there is one.",
-			Args:        []engine.Param{{Name: "files", Type: "path", Variadic: true, Help: "scripts, or - for stdin"}},
-		}, runCheck,
-	})
-}
+var checkBuiltin = &Builtin{Run: runCheck, Command: engine.Command{
+	Name: "check", Summary: "Find syntax errors, misspelt names and wrong arguments in Lua files, without running them",
+	Description: "Prints file:line: message for each problem, and exits 1 if there is one.",
+	Args:        []engine.Param{{Name: "files", Type: "path", Variadic: true, Help: "scripts, or - for stdin"}},
+}}
 
 type problem struct {
 	File    string `json:"file"`
@@ -42,23 +38,26 @@ func (p problem) String() string {
 	return engine.Printable(strings.TrimSuffix(place+": "+p.Message+"; "+p.Hint, "; "))
 }
 
-func runCheck(ctx context.Context, a *app, values map[string]any) (err error) {
+// IsTestFile reports whether a file is named as a file of Lua tests.
+func IsTestFile(name string) bool { return strings.HasSuffix(strings.ToLower(name), "_test.lua") }
+
+func runCheck(ctx context.Context, a *App, values map[string]any) (err error) {
 	e, problems := a.newEngine(luamod.Options{}), []problem{}
-	workflows, tests := a.api(e, "arg"), a.api(e, "arg", "test")
+	workflows, tests := a.API(e, "arg"), a.API(e, "arg", "test")
 	for _, file := range values["files"].([]any) {
 		api := workflows
-		if isTestFile(file.(string)) {
+		if IsTestFile(file.(string)) {
 			api = tests
 		}
 		if problems = append(problems, a.check(ctx, file.(string), api)...); ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 	}
-	if a.json {
-		err = json.NewEncoder(a.stdout).Encode(problems)
+	if a.JSON {
+		err = json.NewEncoder(a.Stdout).Encode(problems)
 	}
-	for i := 0; i < len(problems) && !a.json && err == nil; i++ {
-		_, err = fmt.Fprintln(a.stdout, problems[i])
+	for i := 0; i < len(problems) && !a.JSON && err == nil; i++ {
+		_, err = fmt.Fprintln(a.Stdout, problems[i])
 	}
 	if err != nil {
 		return err
@@ -66,7 +65,7 @@ func runCheck(ctx context.Context, a *app, values map[string]any) (err error) {
 	return engine.Exit(min(len(problems), 1))
 }
 
-func (a *app) check(ctx context.Context, file string, api *luacats.API) (problems []problem) {
+func (a *App) check(ctx context.Context, file string, api *luacats.API) (problems []problem) {
 	source, file, err := a.readScript(ctx, file)
 	if err == nil {
 		_, err = compiler.Compile(source, file)
@@ -79,23 +78,23 @@ func (a *app) check(ctx context.Context, file string, api *luacats.API) (problem
 	} else if err != nil {
 		return []problem{{file, 0, err.Error(), ""}}
 	}
-	chunk, _ := compiler.Parse(source, file) // It compiled.
+	chunk, _ := compiler.Parse(source, file) // It has just compiled, so it parses.
 	for _, p := range lint.Check(chunk, api) {
 		problems = append(problems, problem{file, p.Line, p.Message, cmp.Or(p.Hint, engine.Suggest(p.Name, p.Known))})
 	}
 	return problems
 }
 
-// api returns what a script can name: the engine's API, some more globals, and the
-// functions in the user's lib/, of which nothing but the name is known.
-func (a *app) api(e *engine.Engine, globals ...string) *luacats.API {
+// API returns the names that a script can use: the engine's API, the given globals, and the
+// functions in the user's lib/, whose parameters are unknown.
+func (a *App) API(e *engine.Engine, globals ...string) *luacats.API {
 	api := e.API()
 	for _, name := range globals {
 		api.Add(lint.Globals, &luacats.Member{Name: name, Type: name})
 	}
-	for namespace, names := range luamod.UserMembers(a.library) {
+	for namespace, names := range luamod.UserMembers(a.Library) {
 		for _, name := range names {
-			if api.Add(classOf(namespace), &luacats.Member{Name: name}); namespace == "server" {
+			if api.Add(ClassOf(namespace), &luacats.Member{Name: name}); namespace == "server" {
 				api.Add("bridge", &luacats.Member{Name: name})
 			}
 		}
@@ -103,8 +102,8 @@ func (a *app) api(e *engine.Engine, globals ...string) *luacats.API {
 	return api
 }
 
-// classOf returns the annotated class of a name in luamod.Members: "pane" is bridge.Pane.
-func classOf(namespace string) string {
+// ClassOf returns the annotated class of a name in luamod.Members: "pane" is bridge.Pane.
+func ClassOf(namespace string) string {
 	if namespace == "" || strings.HasPrefix(namespace, "bridge") {
 		return namespace
 	}

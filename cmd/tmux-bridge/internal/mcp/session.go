@@ -1,10 +1,10 @@
-package main
+package mcp
 
 import (
 	"slices"
 	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/engine"
@@ -12,9 +12,10 @@ import (
 )
 
 // sessions tells apart the conversations that share one server, as all of a Codex
-// daemon's do. Other clients name none, and so have the one session "".
+// daemon's do. A client that sends no session id has the single session "".
 type sessions struct {
 	sync.Mutex
+	keys    []lua.LValue // the keys of a call's _meta that may hold a session id, from the profiles
 	readers map[string]*tmux.Reader
 	calling []*sessionCall
 }
@@ -26,13 +27,13 @@ type sessionCall struct {
 	reader        *tmux.Reader
 }
 
-func (s *sessions) enter(call *mcp.CallToolParamsRaw) *sessionCall {
-	id, _ := call.Meta["threadId"].(string)
+func (s *sessions) enter(call *sdk.CallToolParamsRaw) *sessionCall {
+	id := ""
+	for i := 0; i < len(s.keys) && id == ""; i++ {
+		id, _ = call.Meta[s.keys[i].String()].(string)
+	}
 	s.Lock()
 	defer s.Unlock()
-	if s.readers == nil {
-		s.readers = map[string]*tmux.Reader{}
-	}
 	if s.readers[id] == nil {
 		s.readers[id] = &tmux.Reader{}
 	}

@@ -1,4 +1,5 @@
-package main
+// Package repl is the interactive Lua prompt.
+package repl
 
 import (
 	"context"
@@ -14,55 +15,53 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 	"golang.org/x/term"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine"
 	"tmux-bridge/engine/lua51/compiler"
 )
 
-func init() {
-	builtins = append(builtins, &builtin{
-		engine.Command{
-			Name: "repl", Summary: "Try Lua at a prompt, with history and completion",
-			Description: "An expression prints its values. Top-level locals last for the session, and tasks go on\n" +
-				"at the prompt. Tab completes, Ctrl-C stops the running entry, and Ctrl-D ends the session.\n" +
-				"From a pipe it reads to the end, and exits 1 if anything failed.",
-		}, runREPL,
-	})
-}
+// Command is `tmux-bridge repl`.
+var Command = &cli.Builtin{Run: run, Command: engine.Command{
+	Name: "repl", Summary: "Try Lua at a prompt, with history and completion",
+	Description: "An expression prints its values. Top-level locals last for the session, and tasks keep running\n" +
+		"at the prompt. Tab completes, Ctrl-C stops the running entry, and Ctrl-D ends the session.\n" +
+		"From a pipe it reads to the end, and exits 1 if anything failed.",
+}}
 
 type repl struct {
-	*app
-	engine  *engine.Engine
-	editor  *lineEditor // nil unless there is a terminal that can edit
-	typed   bool        // stdin is a terminal
-	entries int
-	failed  bool
-	stop    atomic.Pointer[context.CancelCauseFunc] // of the entry that is running
-	endedAt atomic.Int64                            // of the latest entry, in Unix milliseconds
+	*cli.App
+	engine      *engine.Engine
+	editor      *lineEditor // nil unless there is a terminal that can edit
+	interactive bool        // stdin is a terminal
+	entries     int
+	failed      bool
+	stop        atomic.Pointer[context.CancelCauseFunc] // of the entry that is running
+	endedAt     atomic.Int64                            // of the latest entry, in Unix milliseconds
 }
 
-func runREPL(ctx context.Context, a *app, _ map[string]any) error {
-	r := &repl{app: a, typed: term.IsTerminal(int(os.Stdin.Fd()))}
-	if r.typed && term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("TERM") != "dumb" {
+func run(ctx context.Context, a *cli.App, _ map[string]any) error {
+	r := &repl{App: a, interactive: term.IsTerminal(int(os.Stdin.Fd()))}
+	if r.interactive && term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("TERM") != "dumb" {
 		r.editor = newLineEditor()
-		a.stdout, a.stderr = r.editor.above(a.stdout), r.editor.above(a.stderr)
+		a.Stdout, a.Stderr = r.editor.above(a.Stdout), r.editor.above(a.Stderr)
 	}
-	a.interceptor.Store(new(r.intercept))
-	err := a.workflow(ctx, r.session)
-	if errors.Is(err, engine.Exit(0)) && r.failed && !r.typed {
+	a.OnSignal.Store(new(r.onSignal))
+	err := a.Workflow(ctx, r.session)
+	if errors.Is(err, engine.Exit(0)) && r.failed && !r.interactive {
 		return engine.Exit(1)
 	}
 	return err
 }
 
-// intercept lets Ctrl-C end the running entry. Any other signal may end the process.
-func (r *repl) intercept(signal os.Signal) bool {
+// onSignal lets Ctrl-C end the running entry. Any other signal may end the process.
+func (r *repl) onSignal(signal os.Signal) bool {
 	// A child that the same Ctrl-C killed may have ended the entry already.
 	late := time.Now().UnixMilli()-r.endedAt.Load() < 1000
-	if signal == os.Interrupt && r.typed && (r.interrupt(engine.Fail("interrupted", "interrupted")) || late) {
+	if signal == os.Interrupt && r.interactive && (r.interrupt(engine.Fail("interrupted", "interrupted")) || late) {
 		return true
 	}
 	if r.editor != nil {
-		r.editor.release()
+		r.editor.restore()
 	}
 	return false
 }
@@ -87,7 +86,7 @@ func (r *repl) session(e *engine.Engine, L *lua.LState) {
 			r.report(err)
 		}
 	}
-	// With a table of its own, `local type = 1` cannot break the bundled scripts.
+	// Entries get separate globals, so that `local type = 1` cannot break the bundled scripts.
 	e.Globals = L.NewTable()
 	e.Globals.Metatable = engine.ToLua(L, map[string]any{"__index": L.G.Global})
 	L.SetGlobal("arg", L.NewTable())
@@ -120,10 +119,10 @@ func (r *repl) lineReader(L *lua.LState) func(prompt string) (string, error) {
 		defer r.engine.Waiting("")()
 		if r.editor != nil {
 			return r.editor.readLine(L, prompt, func(before string) (string, []string) {
-				return completions(r.engine.Globals, r.api(r.engine), before)
+				return completions(r.engine.Globals, r.API(r.engine), before)
 			})
-		} else if r.typed {
-			_, _ = io.WriteString(r.stderr, prompt)
+		} else if r.interactive {
+			_, _ = io.WriteString(r.Stderr, prompt)
 		}
 		if line := engine.First(engine.Call(L, L.Context(), luaRead)); line != lua.LNil {
 			return line.String(), nil
@@ -145,7 +144,7 @@ func (r *repl) evaluate(L *lua.LState, code string, last bool) (complete bool) {
 		return false
 	}
 	r.entries++
-	r.library.Remember(name, []byte(code))
+	r.Library.Remember(name, []byte(code))
 	var proto *lua.FunctionProto
 	if err == nil {
 		proto, err = compiler.CompileTree(withoutLocals(chunk), name)
@@ -159,6 +158,7 @@ func (r *repl) evaluate(L *lua.LState, code string, last bool) (complete bool) {
 	return true
 }
 
+// isUnfinished looks for Lua 5.1's own wording, as its interpreter does.
 func isUnfinished(err error) bool { return strings.HasSuffix(err.Error(), "near '<eof>'") }
 
 func (r *repl) call(L *lua.LState, proto *lua.FunctionProto) error {
@@ -172,7 +172,7 @@ func (r *repl) call(L *lua.LState, proto *lua.FunctionProto) error {
 	entry := L.NewFunctionFromProto(proto)
 	entry.Env = r.engine.Globals
 	_, err := engine.Attempt(L, ctx, L.NewFunction(func(L *lua.LState) int {
-		r.printValues(L, engine.Call(L, ctx, entry))
+		r.PrintValues(L, engine.Call(L, ctx, entry))
 		return 0
 	}))
 	if ended := context.Cause(L.Context()); ended != nil {
@@ -181,7 +181,7 @@ func (r *repl) call(L *lua.LState, proto *lua.FunctionProto) error {
 	return err
 }
 
-// withoutLocals turns top-level declarations into assignments, so that they last.
+// withoutLocals turns top-level declarations into assignments, so that later entries see them.
 func withoutLocals(chunk []ast.Stmt) []ast.Stmt {
 	for i, statement := range chunk {
 		if local, ok := statement.(*ast.LocalAssignStmt); ok {

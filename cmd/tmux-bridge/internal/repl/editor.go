@@ -1,4 +1,4 @@
-package main
+package repl
 
 import (
 	"context"
@@ -16,7 +16,7 @@ import (
 )
 
 // A lineEditor has the terminal in raw mode only while it reads a line. It is built
-// on x/term, which can print what tasks say above the line that is being typed.
+// on x/term, which can print the output of tasks above the line that is being typed.
 type lineEditor struct {
 	terminal *term.Terminal
 	keys     *keyboard
@@ -35,7 +35,7 @@ func newLineEditor() *lineEditor {
 	return ed
 }
 
-func (ed *lineEditor) seize() (err error) {
+func (ed *lineEditor) makeRaw() (err error) {
 	ed.mu.Lock()
 	defer ed.mu.Unlock()
 	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
@@ -47,7 +47,7 @@ func (ed *lineEditor) seize() (err error) {
 	return err
 }
 
-func (ed *lineEditor) release() {
+func (ed *lineEditor) restore() {
 	ed.mu.Lock()
 	defer ed.mu.Unlock()
 	if ed.saved != nil {
@@ -60,7 +60,7 @@ func (ed *lineEditor) release() {
 // A completer returns the word that ends some text, and the names that start with it.
 type completer func(before string) (word string, names []string)
 
-// readLine lets other tasks run, except while complete does.
+// readLine lets other tasks run while it waits, but not while it calls complete.
 func (ed *lineEditor) readLine(L *lua.LState, prompt string, complete completer) (string, error) {
 	jobs, done := make(chan func()), make(chan error, 1)
 	ed.terminal.AutoCompleteCallback = ed.onTab(func(before string) (word string, names []string) {
@@ -73,7 +73,7 @@ func (ed *lineEditor) readLine(L *lua.LState, prompt string, complete completer)
 		return word, names
 	})
 	ed.terminal.SetPrompt(prompt)
-	if err := ed.seize(); err != nil {
+	if err := ed.makeRaw(); err != nil {
 		return "", err
 	}
 	var line string
@@ -85,7 +85,7 @@ func (ed *lineEditor) readLine(L *lua.LState, prompt string, complete completer)
 		} else if errors.Is(err, term.ErrPasteIndicator) {
 			err = nil
 		}
-		ed.release()
+		ed.restore()
 		done <- err
 	}()
 	for {
@@ -95,7 +95,7 @@ func (ed *lineEditor) readLine(L *lua.LState, prompt string, complete completer)
 			case job = <-jobs:
 			case err = <-done:
 			case <-ctx.Done():
-				ed.release()
+				ed.restore()
 				err = context.Cause(ctx)
 			}
 			return err

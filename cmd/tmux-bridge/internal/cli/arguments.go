@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -16,9 +16,11 @@ import (
 
 // globals are the flags that every command takes, before or after its name.
 type globals struct {
-	socket, socketName, ssh string
-	json, help              bool
+	serverFlags
+	JSON, help bool
 }
+
+type serverFlags struct{ socket, socketName, ssh string }
 
 func (g *globals) flags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
@@ -26,7 +28,7 @@ func (g *globals) flags() *pflag.FlagSet {
 	flags.StringVarP(&g.socket, "socket", "S", g.socket, "use the tmux server at this `PATH`")
 	flags.StringVarP(&g.socketName, "socket-name", "L", g.socketName, "use the tmux server with this `NAME`")
 	flags.StringVar(&g.ssh, "ssh", g.ssh, "use a tmux server on this `HOST`, through ssh")
-	flags.BoolVar(&g.json, "json", g.json, "print data as JSON")
+	flags.BoolVar(&g.JSON, "json", g.JSON, "print data as JSON")
 	flags.BoolVarP(&g.help, "help", "h", g.help, "show how a command is used")
 	return flags
 }
@@ -35,7 +37,7 @@ func isServerFlag(word string) bool {
 	return slices.ContainsFunc([]string{"-S", "-L", "--socket", "--ssh"}, func(flag string) bool { return strings.HasPrefix(word, flag) })
 }
 
-func (g *globals) address() tmux.Address {
+func (g serverFlags) address() tmux.Address {
 	var remote host.Host
 	if g.ssh != "" {
 		remote = host.NewSSH(g.ssh)
@@ -44,7 +46,7 @@ func (g *globals) address() tmux.Address {
 		return tmux.Address{Socket: g.socket, Host: remote, Reason: "-S names it"}
 	} else if g.socketName != "" {
 		return tmux.Address{Name: g.socketName, Host: remote, Reason: "-L names it"}
-	} else if remote != nil { // The environment describes this machine.
+	} else if remote != nil { // $TMUX and the like describe this machine, not that host.
 		return tmux.Address{Host: remote, Reason: "it is that host's default"}
 	}
 	return tmux.Locate(context.Background())
@@ -67,10 +69,14 @@ func (g *globals) parseGlobals(args []string) (name string, rest []string, err e
 	case len(args) == 0:
 		g.help = false
 		return "help", nil, nil
-	case strings.Contains(args[0], "/") || strings.HasSuffix(args[0], ".lua"):
+	case isScriptPath(args[0]):
 		return "run", args, nil // #!/usr/bin/env tmux-bridge
 	}
 	return args[0], args[1:], nil
+}
+
+func isScriptPath(word string) bool {
+	return strings.Contains(word, "/") || strings.HasSuffix(word, ".lua")
 }
 
 func parseFlags(flags *pflag.FlagSet, args []string) error {
@@ -95,18 +101,18 @@ func parseFlags(flags *pflag.FlagSet, args []string) error {
 	return failure
 }
 
-// parse returns a command's values by name. After --help, which it prints, they are nil.
-func (a *app) parse(c *engine.Command, args []string) (map[string]any, error) {
+// parse returns a command's arguments and flags by name. For --help it prints the help and returns nil.
+func (a *App) parse(c *engine.Command, args []string) (map[string]any, error) {
 	flags := a.flags()
 	addFlags(flags, c)
 	c = withoutReplacedArgs(flags, c, args)
 	flagWords, words := split(flags, c, args)
 	err := parseFlags(flags, flagWords)
 	if stray := flags.Args(); err == nil && (len(stray) > 0 || slices.Contains(flagWords, "--")) {
-		err = engine.Fail("usage", "words follow the flags that follow the text").WithHint("quote all of the text as one argument, or put -- before it")
+		err = engine.Fail("usage", "unexpected words after the text and its flags").WithHint("quote all of the text as one argument, or put -- before it")
 	}
 	if err == nil && a.help {
-		_, err = io.WriteString(a.stdout, commandHelp(c))
+		_, err = io.WriteString(a.Stdout, commandHelp(c))
 		return nil, err
 	}
 	values := map[string]any{}
@@ -116,7 +122,7 @@ func (a *app) parse(c *engine.Command, args []string) (map[string]any, error) {
 			if list, ok := flag.Value.(pflag.SliceValue); ok {
 				given = list.GetSlice()
 			}
-			values[p.Name], err = parseWords(p, given)
+			values[p.Name], err = ParseWords(p, given)
 		}
 	}
 	for _, p := range c.Args {
@@ -125,7 +131,7 @@ func (a *app) parse(c *engine.Command, args []string) (map[string]any, error) {
 			count = len(words)
 		}
 		if err == nil && count > 0 {
-			values[p.Name], err = parseWords(p, words[:count])
+			values[p.Name], err = ParseWords(p, words[:count])
 		} else if err == nil && !p.Optional {
 			err = engine.Fail("usage", "%s needs <%s>", c.Name, p.Flag())
 		}
@@ -143,7 +149,7 @@ func (a *app) parse(c *engine.Command, args []string) (map[string]any, error) {
 	return values, nil
 }
 
-// withoutReplacedArgs drops the arguments whose place one of the leading flags takes.
+// withoutReplacedArgs drops each argument that a leading flag replaces, as --all replaces a selector.
 func withoutReplacedArgs(flags *pflag.FlagSet, c *engine.Command, args []string) *engine.Command {
 	fewer := *c
 	for len(args) > 0 {
@@ -170,7 +176,8 @@ func addFlags(flags *pflag.FlagSet, c *engine.Command) {
 	}
 }
 
-func parseWords(p engine.Param, words []string) (any, error) {
+// ParseWords converts the words given for a parameter to its value.
+func ParseWords(p engine.Param, words []string) (any, error) {
 	if !p.Variadic {
 		return p.Parse(strings.Join(words, " "))
 	}
@@ -189,7 +196,7 @@ func split(flags *pflag.FlagSet, c *engine.Command, args []string) (flagWords, w
 	textAt := slices.IndexFunc(c.Args, func(p engine.Param) bool { return p.Type == "text" })
 	for len(args) > 0 {
 		width, known := flagWidth(flags, args)
-		// A short flag, or one that is the last word, is the text.
+		// Where the text may start, a short flag counts as text, and so does a flag with nothing after it.
 		beforeText := known && strings.HasPrefix(args[0], "--") && (width < len(args) || textAt == 0 || args[0] == "--help")
 		switch {
 		case c.Literal && len(words) > 0:
@@ -229,9 +236,9 @@ func flagWidth(flags *pflag.FlagSet, args []string) (width int, known bool) {
 	return min(2, len(args)), true
 }
 
-// endsInFlags reports whether what follows the first word of a text is flags, and not
-// more text. So it is when all of it is long flags of this command, or when the text
-// was quoted and a long flag, even a misspelt one, comes next.
+// endsInFlags reports whether the words after the first word of a text are flags, not more
+// text. They are flags if all are long flags of this command, or if the text was quoted
+// and a long flag, even a misspelt one, comes next.
 func endsInFlags(flags *pflag.FlagSet, args []string) bool {
 	rest := args[1:]
 	if len(rest) > 0 && strings.HasPrefix(rest[0], "--") && strings.ContainsAny(args[0], " \n") {

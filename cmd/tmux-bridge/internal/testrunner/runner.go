@@ -1,4 +1,5 @@
-package main
+// Package testrunner runs Lua tests, each in a child process with a tmux server of its own.
+package testrunner
 
 import (
 	"cmp"
@@ -20,24 +21,22 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine"
 )
 
 // caseVariable tells a child of `test` what to do: "list", or the number of a test.
 const caseVariable = "TMUX_BRIDGE_TEST_CASE"
 
-func init() {
-	builtins = append(builtins, &builtin{
-		engine.Command{
-			Name: "test", Summary: "Run *_test.lua files, each test against a throw-away tmux server",
-			Args: []engine.Param{{Name: "files", Type: "path", Variadic: true, Optional: true, Help: "files and folders (default: this folder)"}},
-			Flags: []engine.Param{
-				{Name: "only", Help: "run the tests whose name holds this text"},
-				{Name: "timeout", Type: "duration", Default: 120.0, Help: "for each test"},
-			},
-		}, runTests,
-	})
-}
+// Command is `tmux-bridge test`.
+var Command = &cli.Builtin{Run: runTests, Command: engine.Command{
+	Name: "test", Summary: "Run *_test.lua files, each test against a throw-away tmux server",
+	Args: []engine.Param{{Name: "files", Type: "path", Variadic: true, Optional: true, Help: "files and folders (default: this folder)"}},
+	Flags: []engine.Param{
+		{Name: "only", Help: "run the tests whose name contains this text"},
+		{Name: "timeout", Type: "duration", Default: 120.0, Help: "the time limit for each test"},
+	},
+}}
 
 type testCase struct {
 	file, name, number string
@@ -53,27 +52,27 @@ func (c *testCase) report() string {
 	return fmt.Sprintf("FAIL  %s: %s", c.file, c.name) + strings.ReplaceAll("\n"+strings.TrimRight(c.output, "\n"), "\n", "\n      ") + "\n"
 }
 
-func runTests(ctx context.Context, a *app, values map[string]any) error {
+func runTests(ctx context.Context, a *cli.App, values map[string]any) error {
 	paths, _ := values["files"].([]any)
 	seconds, _ := values["timeout"].(float64)
 	limit := time.Duration(cmp.Or(seconds, 120) * float64(time.Second))
 	if number := os.Getenv(caseVariable); number != "" {
-		return a.runCase(ctx, paths[0].(string), number, limit)
+		return runCase(ctx, a, paths[0].(string), number, limit)
 	}
 	only, _ := values["only"].(string)
-	cases, err := a.findTests(ctx, paths, only, limit)
+	cases, err := findTests(ctx, a, paths, only, limit)
 	if err != nil {
 		return err
 	}
 	go func() {
-		room := make(chan struct{}, 2*runtime.NumCPU())
+		slots := make(chan struct{}, 2*runtime.NumCPU())
 		for _, c := range cases {
-			room <- struct{}{}
+			slots <- struct{}{}
 			go func() {
 				if !c.failed {
-					c.output, c.failed = a.isolated(ctx, c.file, c.number, limit)
+					c.output, c.failed = runIsolated(ctx, a, c.file, c.number, limit)
 				}
-				<-room
+				<-slots
 				close(c.done)
 			}()
 		}
@@ -86,24 +85,22 @@ func runTests(ctx context.Context, a *app, values map[string]any) error {
 		if c.failed {
 			failed++
 		}
-		if a.json {
-			_ = json.NewEncoder(a.stdout).Encode(map[string]any{"file": c.file, "name": c.name, "ok": !c.failed, "output": c.output})
+		if a.JSON {
+			_ = json.NewEncoder(a.Stdout).Encode(map[string]any{"file": c.file, "name": c.name, "ok": !c.failed, "output": c.output})
 		} else {
-			_, _ = fmt.Fprint(a.stdout, engine.Printable(c.report()))
+			_, _ = fmt.Fprint(a.Stdout, engine.Printable(c.report()))
 		}
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if !a.json {
-		_, _ = fmt.Fprintf(a.stdout, "%d passed, %d failed\n", len(cases)-failed, failed)
+	if !a.JSON {
+		_, _ = fmt.Fprintf(a.Stdout, "%d passed, %d failed\n", len(cases)-failed, failed)
 	}
 	return engine.Exit(min(failed, 1))
 }
 
-func isTestFile(name string) bool { return strings.HasSuffix(strings.ToLower(name), "_test.lua") }
-
-func (a *app) findTests(ctx context.Context, paths []any, only string, limit time.Duration) ([]*testCase, error) {
+func findTests(ctx context.Context, a *cli.App, paths []any, only string, limit time.Duration) ([]*testCase, error) {
 	if len(paths) == 0 {
 		paths = []any{"."}
 	}
@@ -115,10 +112,10 @@ func (a *app) findTests(ctx context.Context, paths []any, only string, limit tim
 				return err
 			case entry.IsDir() && file != root && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
 				return fs.SkipDir
-			case entry.IsDir() || file != root && !isTestFile(file):
+			case entry.IsDir() || file != root && !cli.IsTestFile(file):
 				return nil
 			}
-			output, failed := a.isolated(ctx, file, "list", limit)
+			output, failed := runIsolated(ctx, a, file, "list", limit)
 			if failed {
 				cases = append(cases, &testCase{file, "(loading)", "", output, true, make(chan struct{})})
 				return nil
@@ -141,8 +138,8 @@ func (a *app) findTests(ctx context.Context, paths []any, only string, limit tim
 	return cases, nil
 }
 
-// isolated runs one case in a process with a server, a home and a state of its own.
-func (a *app) isolated(ctx context.Context, file, number string, limit time.Duration) (output string, failed bool) {
+// runIsolated runs one case in a process with its own tmux server and home folder.
+func runIsolated(ctx context.Context, a *cli.App, file, number string, limit time.Duration) (output string, failed bool) {
 	program, _ := os.Executable()
 	home, err := os.MkdirTemp("", "tb")
 	if err != nil {
@@ -160,16 +157,16 @@ func (a *app) isolated(ctx context.Context, file, number string, limit time.Dura
 	}), "HOME="+home, "TMUX_TMPDIR="+home, "TMUX_BRIDGE_SOCKET="+socket, "SHELL=/bin/sh",
 		"PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	// The user's own commands, agents and modules are what is under test.
-	if _, err := os.Stat(a.library.Config); err == nil && os.Mkdir(filepath.Join(home, ".config"), 0o700) == nil {
-		_ = os.CopyFS(filepath.Join(home, ".config", "tmux-bridge"), os.DirFS(a.library.Config))
+	if _, err := os.Stat(a.Library.Config); err == nil && os.Mkdir(filepath.Join(home, ".config"), 0o700) == nil {
+		_ = os.CopyFS(filepath.Join(home, ".config", "tmux-bridge"), os.DirFS(a.Library.Config))
 	}
 	tmux := func(args ...string) ([]byte, error) {
 		client := exec.Command("tmux", append([]string{"-u", "-f", "/dev/null", "-S", socket}, args...)...)
 		client.Env = env
 		return client.CombinedOutput()
 	}
-	if said, err := tmux("start-server", ";", "set-option", "-g", "exit-empty", "off"); err != nil {
-		return fmt.Sprintf("cannot start tmux: %v %s", err, said), true
+	if printed, err := tmux("start-server", ";", "set-option", "-g", "exit-empty", "off"); err != nil {
+		return fmt.Sprintf("cannot start tmux: %v %s", err, printed), true
 	}
 	defer tmux("kill-server") //nolint:errcheck // The test may have done so.
 
@@ -177,7 +174,7 @@ func (a *app) isolated(ctx context.Context, file, number string, limit time.Dura
 	child.Env = append(slices.Clip(env), caseVariable+"="+number)
 	child.Cancel, child.WaitDelay = func() error { return child.Process.Signal(syscall.SIGTERM) }, 15*time.Second
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	// With a file in place of a pipe, a job that the test left behind holds nothing up.
+	// The output goes to a file: with a pipe, Wait would block on any job that the test left running.
 	log, err := os.Create(filepath.Join(home, ".output"))
 	if err != nil {
 		return err.Error(), true
@@ -189,26 +186,26 @@ func (a *app) isolated(ctx context.Context, file, number string, limit time.Dura
 	}
 	err = child.Wait()
 	_ = syscall.Kill(-child.Process.Pid, syscall.SIGKILL)
-	said, _ := io.ReadAll(io.NewSectionReader(log, 0, engine.MaxInput))
-	return string(said), err != nil
+	printed, _ := io.ReadAll(io.NewSectionReader(log, 0, engine.MaxInput))
+	return string(printed), err != nil
 }
 
-// runCase is the child's side.
-func (a *app) runCase(ctx context.Context, file, number string, limit time.Duration) error {
+// runCase runs in the child process. It lists a file's tests, or runs one of them.
+func runCase(ctx context.Context, a *cli.App, file, number string, limit time.Duration) error {
 	_ = os.Unsetenv(caseVariable)
-	proto, err := a.compileFile(ctx, file)
+	proto, err := a.CompileFile(ctx, file)
 	if err != nil {
 		return err
 	}
 	ended := false
-	// A task that never waits would keep the test from seeing its own limit.
+	// This later limit stops a task that never waits, which the test's own timeout cannot reach.
 	ctx, cancel := engine.WithTimeout(ctx, limit+time.Second)
 	defer cancel()
-	err = a.workflow(ctx, func(e *engine.Engine, L *lua.LState) {
+	err = a.Workflow(ctx, func(e *engine.Engine, L *lua.LState) {
 		L.SetGlobal("arg", L.NewTable())
-		runner := engine.Require(L, "internal.testing.harness")
+		harness := engine.Require(L, "internal.testing.harness")
 		engine.Timeout(L, limit, L.NewFunction(func(L *lua.LState) int {
-			engine.Call(L, L.Context(), runner, e.Function(proto), lua.LString(number), lua.LString(a.library.Beside))
+			engine.Call(L, L.Context(), harness, e.Function(proto), lua.LString(number), lua.LString(a.Library.Beside))
 			return 0
 		}))
 		ended = true

@@ -1,4 +1,4 @@
-package main
+package repl
 
 import (
 	"os"
@@ -16,7 +16,7 @@ const historyLines = 1000
 type history struct {
 	path      string
 	lines     []string
-	discarded func() bool // the latest line was not meant
+	discarded func() bool // whether Ctrl-C discarded the latest line
 }
 
 func loadHistory(discarded func() bool) *history {

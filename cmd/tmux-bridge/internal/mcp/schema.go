@@ -1,4 +1,4 @@
-package main
+package mcp
 
 import (
 	"bytes"
@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine"
 )
 
@@ -21,17 +22,17 @@ func toolParams(c *engine.Command) []engine.Param {
 	return slices.DeleteFunc(slices.Concat(c.Args, flags), func(p engine.Param) bool { return !p.Tool })
 }
 
-func describeTool(c *engine.Command) *mcp.Tool {
+func describeTool(c *engine.Command) *sdk.Tool {
 	properties, required := map[string]any{}, []string{}
 	for _, p := range toolParams(c) {
 		if properties[p.Name] = paramSchema(p); !p.Optional {
 			required = append(required, p.Name)
 		}
 	}
-	return &mcp.Tool{
+	return &sdk.Tool{
 		Name: c.Name, Description: strings.TrimSpace(c.Summary + "\n\n" + c.Description),
 		InputSchema: map[string]any{"type": "object", "properties": properties, "required": required, "additionalProperties": false},
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: c.Effect == "read", DestructiveHint: new(c.Effect == "destructive")},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: c.Effect == "read", DestructiveHint: new(c.Effect == "destructive")},
 	}
 }
 
@@ -45,7 +46,7 @@ func paramSchema(p engine.Param) map[string]any {
 	case "target":
 		meaning = "a label, a pane id such as %3, or session:window.pane"
 	case "selector":
-		meaning = "a comma list of labels, pane ids and label globs"
+		meaning = "a comma-separated list of labels, pane ids and label globs"
 	}
 	if p.Choices != nil && schema["type"] == "string" {
 		schema["enum"] = p.Choices
@@ -63,7 +64,7 @@ func paramSchema(p engine.Param) map[string]any {
 	return schema
 }
 
-// toolValues checks a call's arguments as parse checks a command line.
+// toolValues checks a call's arguments by the same rules as a command line.
 func toolValues(c *engine.Command, arguments json.RawMessage) (map[string]any, error) {
 	var given map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(arguments))
@@ -83,7 +84,7 @@ func toolValues(c *engine.Command, arguments json.RawMessage) (map[string]any, e
 		}
 		words, err := toolWords(params[i], given[name])
 		if len(words) > 0 {
-			values[name], err = parseWords(params[i], words)
+			values[name], err = cli.ParseWords(params[i], words)
 		}
 		if err != nil {
 			return nil, err

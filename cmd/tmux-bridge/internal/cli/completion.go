@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -17,34 +17,31 @@ import (
 )
 
 //go:embed completions
-var completionStubs embed.FS
+var completionScripts embed.FS
 
-func init() {
-	builtins = append(builtins, &builtin{
-		engine.Command{
-			Name: "completion", Summary: "Print a shell's completion script", Literal: true,
-			Description: "bash: eval \"$(tmux-bridge completion bash)\"\n" +
-				"zsh:  source <(tmux-bridge completion zsh), after compinit\n" +
-				"fish: tmux-bridge completion fish | source",
-			Args: []engine.Param{
-				{Name: "shell", Choices: []string{"bash", "zsh", "fish"}},
-				{Name: "line", Optional: true, Variadic: true, Help: "the script passes what has been typed"},
-			},
-		}, runCompletion,
-	})
-}
+var completionBuiltin = &Builtin{Run: runCompletion, Command: engine.Command{
+	Name: "completion", Summary: "Print a shell's completion script", Literal: true,
+	Description: "bash: eval \"$(tmux-bridge completion bash)\"\n" +
+		"zsh:  source <(tmux-bridge completion zsh), after compinit\n" +
+		"fish: tmux-bridge completion fish | source",
+	Args: []engine.Param{
+		{Name: "shell", Choices: []string{"bash", "zsh", "fish"}},
+		{Name: "line", Optional: true, Variadic: true, Help: "the command line so far; the completion script passes it"},
+	},
+}}
 
-// A candidate is a whole word that may stand at the cursor.
+// A candidate is a possible completion of the word at the cursor.
 type candidate struct{ word, help string }
 
-// runCompletion answers a script with "files", or with "words" and one a line.
-func runCompletion(ctx context.Context, a *app, values map[string]any) error {
-	shell, out := values["shell"].(string), a.stdout
+// runCompletion prints a shell's script. Called by that script, it prints "files" to ask for file
+// names, or "words" and then one candidate a line.
+func runCompletion(ctx context.Context, a *App, values map[string]any) error {
+	shell, out := values["shell"].(string), a.Stdout
 	typed, _ := values["line"].([]any)
 	if len(typed) == 0 {
-		stub, err := completionStubs.ReadFile("completions/" + shell)
+		script, err := completionScripts.ReadFile("completions/" + shell)
 		if err == nil {
-			_, err = out.Write(stub)
+			_, err = out.Write(script)
 		}
 		return err
 	}
@@ -55,7 +52,7 @@ func runCompletion(ctx context.Context, a *app, values map[string]any) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	a.stdin, a.stdout = strings.NewReader(""), io.Discard // for a declaration that prints
+	a.Stdin, a.Stdout = strings.NewReader(""), io.Discard // A command's file may read or print as it loads.
 	var found []candidate
 	var files bool
 	if err := a.execute(ctx, luamod.Options{}, func(e *engine.Engine, L *lua.LState) {
@@ -90,8 +87,8 @@ func runCompletion(ctx context.Context, a *app, values map[string]any) error {
 	return err
 }
 
-// complete returns what may stand in place of the last word, or that it is a file's name.
-func (a *app) complete(e *engine.Engine, L *lua.LState, words []string) (found []candidate, files bool) {
+// complete returns the candidates for the last word, or files if the shell should offer file names.
+func (a *App) complete(e *engine.Engine, L *lua.LState, words []string) (found []candidate, files bool) {
 	flags, current := a.flags(), words[len(words)-1]
 	var command *engine.Command
 	takesFlags, given := true, 0
@@ -104,9 +101,9 @@ func (a *app) complete(e *engine.Engine, L *lua.LState, words []string) (found [
 			return a.values(L, flagParam(command, words[0]), "", current)
 		case takesFlags && width > 0:
 			if known || isServerFlag(words[0]) {
-				_ = flags.Parse(words[:width]) // for the server that it names
+				_ = flags.Parse(words[:width]) // It may choose the server whose panes are offered.
 			}
-		case command == nil && (strings.Contains(words[0], "/") || strings.HasSuffix(words[0], ".lua")):
+		case command == nil && isScriptPath(words[0]):
 			return nil, true
 		case command == nil:
 			command, width = a.loadCommand(e, L, words[0]), 1
@@ -155,8 +152,8 @@ func flagParam(c *engine.Command, flag string) engine.Param {
 	return engine.Param{}
 }
 
-// values returns a parameter's values, each after prefix.
-func (a *app) values(L *lua.LState, p engine.Param, prefix, typed string) (found []candidate, files bool) {
+// values returns the candidates for a parameter, each with prefix in front.
+func (a *App) values(L *lua.LState, p engine.Param, prefix, typed string) (found []candidate, files bool) {
 	for _, choice := range p.Choices {
 		found = append(found, candidate{word: prefix + choice})
 	}
@@ -168,7 +165,7 @@ func (a *app) values(L *lua.LState, p engine.Param, prefix, typed string) (found
 	if comma := strings.LastIndexByte(typed, ','); comma >= 0 && p.Type == "selector" {
 		chosen, prefix, typed = strings.Split(typed[:comma], ","), prefix+typed[:comma+1], typed[comma+1:]
 	}
-	panes, _ := a.server().Panes(L.Context())
+	panes, _ := a.Server().Panes(L.Context())
 	for _, pane := range panes {
 		word, other := pane.Label, pane.ID
 		if word == "" || strings.HasPrefix(typed, "%") {
