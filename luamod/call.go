@@ -16,7 +16,7 @@ import (
 //
 //	wait(self: pane, pattern: string, {timeout: seconds, new: boolean})
 //
-// and is called only with arguments that fit it. A type may be a union (a|b) or
+// and is called only with arguments that match it. A type may be a union (a|b) or
 // optional (a?), and a last parameter "...name" takes the rest. The options table
 // and each of its options are optional. The function keeps the text as its upvalue.
 type signature struct {
@@ -99,7 +99,7 @@ func (m *module) bind(L *lua.LState, s signature) *call {
 		next++
 	}
 	for extra := next; extra <= L.GetTop(); extra++ {
-		// In decode(bridge.fs.read(path)), nobody wrote the second value.
+		// Allow extra values that a nested call returned, as in decode(bridge.fs.read(path)).
 		if L.Get(extra) != lua.LNil && !lua51.HasOpenArguments(L) {
 			c.fail("it takes "+s.summary(), "%s is one argument too many", describe(L.Get(extra)))
 		}
@@ -137,7 +137,7 @@ func (c *call) fitOptions(known []parameter, given lua.LValue) *lua.LTable {
 	return options
 }
 
-// fit checks a value. A number becomes a string where only that will do.
+// fit checks a value's type. A number is converted where a string is required.
 func (c *call) fit(p parameter, what string, value lua.LValue) lua.LValue {
 	if p.optional && value == lua.LNil || fits(p.types, value) {
 		return value
@@ -227,7 +227,7 @@ func integer(value lua.LValue, fallback int) int {
 	return fallback
 }
 
-// forever is a duration that no workflow outlasts, and that no sum overflows.
+// forever is longer than any workflow, and short enough not to overflow in a sum.
 const forever = 100 * 365 * 24 * time.Hour
 
 // duration converts seconds, and nil to forever.

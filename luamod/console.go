@@ -53,6 +53,7 @@ func (m *module) log(line string) {
 	_, _ = io.WriteString(m.engine.Stderr, engine.Printable(line)+"\n")
 }
 
+// abandonable runs a read that cannot be interrupted, and stops waiting for it if the task is cancelled.
 func abandonable[T any](L *lua.LState, read func() (T, error)) T {
 	return get(L, func(ctx context.Context) (T, error) { return engine.Abandonable(ctx, read) })
 }
@@ -65,7 +66,7 @@ func confirm(c *call) int {
 		_ = terminal.Close()
 		engine.Raise(c.L, engine.Fail("refused", "there is no terminal on which to ask: %s", c.text(0)))
 	}
-	defer terminal.Close() //nolint:errcheck // Ends a read that was left behind.
+	defer terminal.Close() //nolint:errcheck // Also ends a read that was cancelled.
 	defer c.engine.Waiting("")()
 	question, answers := engine.Printable(c.text(0))+" [y/N] ", bufio.NewReader(terminal)
 	answer := abandonable(c.L, func() (string, error) {

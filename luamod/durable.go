@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// replaceFile leaves the old content or the new, whenever it is stopped.
+// replaceFile writes atomically: after a crash, the file has the old content or the new.
 func replaceFile(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -34,8 +34,8 @@ func replaceFile(path, text string) error {
 	return err
 }
 
-// appendLine adds a line in one write, so that many processes may share the file. One
-// that has reached limit bytes first becomes path.1.
+// appendLine adds a line in one write, so that many processes may share the file. A file
+// that has reached limit bytes is first renamed to path.1.
 func appendLine(path, line string, sync bool, limit int64) error {
 	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
 	file, err := os.OpenFile(path, flags, 0o600)
@@ -59,7 +59,7 @@ func appendLine(path, line string, sync bool, limit int64) error {
 		}
 		return appendLine(path, line, sync, limit)
 	}
-	// A line that a crash or a full disk has torn must not take the next one with it.
+	// If a crash or a full disk left a partial line, start a new one.
 	last := []byte{'\n'}
 	if _, _ = file.ReadAt(last, info.Size()-1); last[0] != '\n' {
 		line = "\n" + line
@@ -70,7 +70,7 @@ func appendLine(path, line string, sync bool, limit int64) error {
 	return err
 }
 
-// lockSoon locks a file, unless its holder takes over a second, as a stopped process does.
+// lockSoon locks a file, and gives up after a second, since its holder may be a stopped process.
 func lockSoon(file *os.File) bool {
 	for range 200 {
 		if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {

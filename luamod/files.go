@@ -10,8 +10,12 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// These are methods of a pane because they read the machine that it runs on.
+// These are methods of a pane or a server because they read the machine that it runs on.
 func init() {
+	serverAPI.define("folder(self: server, path: string)", func(c *call) int {
+		s, path := self[*server](c), c.text(1)
+		return c.push(orNil(get(c.L, func(ctx context.Context) (string, error) { return s.Folder(ctx, path) })))
+	})
 	paneAPI.define("files(self: pane, folder: string, since: number)", func(c *call) int {
 		machine, folder, since := c.machine(), c.text(1), time.UnixMilli(int64(lua.LVAsNumber(c.args[2])*1000))
 		var list []any

@@ -13,9 +13,9 @@ import (
 // A capture cannot say: tmux sees only the wrapper.
 type innerPrograms struct {
 	byScreen map[weak.Pointer[tmux.Screen]]tmux.Program
-	// pending is a remote screen that takes its program from the next look at the processes.
+	// pending is a screen from a slow host. It gets its program when the processes are next listed.
 	pending weak.Pointer[tmux.Screen]
-	// cwd is the inner program's folder at the last look at the processes.
+	// cwd is the inner program's folder when the processes were last listed.
 	cwd string
 }
 
@@ -29,9 +29,9 @@ func (i *innerPrograms) set(screen weak.Pointer[tmux.Screen], program tmux.Progr
 
 func (i *innerPrograms) at(screen *tmux.Screen) tmux.Program { return i.byScreen[weak.Make(screen)] }
 
-// noteInner records the inner program for a new screen. On another host that would cost a round
-// trip for each screen, so the previous look at the processes stands in until the next.
-func (p *pane) noteInner(screen *tmux.Screen) {
+// recordInner records the inner program for a new screen. On a slow host that would cost a round
+// trip for each screen, so the last known program is used until the processes are next listed.
+func (p *pane) recordInner(screen *tmux.Screen) {
 	key := weak.Make(screen)
 	if _, noted := p.inner.byScreen[key]; noted {
 		return
@@ -39,15 +39,15 @@ func (p *pane) noteInner(screen *tmux.Screen) {
 	if p.server.Host.IsSlow() {
 		p.inner.pending = key
 	} else {
-		p.Inner, _ = p.server.Inner(context.Background(), p.Pane) // It does not block, and a failure shows no wrapper.
+		p.Inner, _ = p.server.Inner(context.Background(), p.Pane) // It does not block, and a failure counts as no wrapper.
 	}
 	if p.Inner != (tmux.Program{}) {
 		p.inner.set(key, p.Inner)
 	}
 }
 
-// sawInner takes in the result of a look at the pane's processes.
-func (p *pane) sawInner(job host.Job) {
+// updateInner records the inner program of a job that has just been listed.
+func (p *pane) updateInner(job host.Job) {
 	program := tmux.InnerProgram(job)
 	p.inner.cwd = job.Cwd
 	if p.Inner = program; p.inner.pending.Value() != nil {

@@ -9,9 +9,9 @@ import (
 	"tmux-bridge/tmux"
 )
 
-// An inputMoment lets the wait that follows input count new output from just before
-// that input, so that a quick reply cannot slip by. A look or a sleep ends it.
-type inputMoment struct {
+// A recentInput lets a wait for new output start from the screen before the input, so that a
+// quick reply is not missed. It applies until the task captures the pane or sleeps.
+type recentInput struct {
 	task   *engine.Task
 	sleeps int
 	before *tmux.Screen
@@ -88,7 +88,7 @@ func input(c *call) int {
 	}
 	if c.flag("same_program") {
 		in.Command = row.Command
-		// Only a local screen proves that there was no wrapper. Otherwise nobody may have looked.
+		// An empty Inner proves that there was no wrapper only if recordInner checked for one.
 		if row.Inner != (tmux.Program{}) || before != nil && !p.server.Host.IsSlow() {
 			in.Inner = &row.Inner
 		}
@@ -99,7 +99,7 @@ func input(c *call) int {
 	}
 	check(c.L, err)
 	task := engine.TaskOf(c.L)
-	p.lastInput = inputMoment{task, task.Sleeps, before}
+	p.lastInput = recentInput{task, task.Sleeps, before}
 	return 0
 }
 
@@ -109,7 +109,7 @@ func lock(c *call) int {
 		return pushAll(c.L, engine.Call(c.L, c.L.Context(), c.args[1]))
 	}
 	held := c.acquire(p, row)
-	defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck // It has none.
+	defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck // It returns no error.
 		held.Unlock()
 		<-p.turn
 		return nil

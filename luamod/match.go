@@ -17,11 +17,11 @@ func init() {
 	paneAPI.define("lines(self: pane, {timeout: seconds})", lines)
 }
 
-// carriedLines is how many lines that have left the screen a pattern can still span.
+// carriedLines is how many lines that have left the screen a pattern can still match across.
 const carriedLines = 200
 
-// now returns the Position after the pane's present output, or after what it showed
-// before the input that this task has just given it.
+// now returns the Position after the pane's output so far. If this task has just given the pane
+// input, it returns the Position from just before that.
 func (w *waiting) now() tmux.Position {
 	if last, task := w.pane.lastInput, engine.TaskOf(w.L); last.task == task && last.sleeps == task.Sleeps && last.before != nil {
 		if end, ok := last.before.End(); ok {
@@ -44,7 +44,7 @@ func (w *waiting) match(patterns []*regexp.Regexp, from tmux.Position) match {
 	for {
 		update := w.follow(from)
 		if update.Gap {
-			w.why = "some output may have gone before it was seen"
+			w.why = "some output may have been lost before it could be read"
 		}
 		// unseen[len(carried)+i] is the new part of update.Lines[origin[i]].
 		unseen, origin, scrolled := slices.Clip(carried), []int(nil), len(carried)
@@ -157,7 +157,7 @@ func lines(c *call) int {
 	var ready []string
 	var turn engine.Turn // Tasks may share the iterator.
 	return c.push(c.L.NewFunction(func(L *lua.LState) int {
-		defer turn.Take(L, "its turn at some lines")()
+		defer turn.Take(L, "another task to finish with the lines iterator")()
 		gap := false
 		c := &call{module: c.module, L: L, options: c.options}
 		if len(ready) == 0 {

@@ -19,12 +19,12 @@ import (
 
 // Options is what a front end tells the module.
 type Options struct {
-	// Server returns the default server. It is called at first need.
+	// Server returns the default server. It is called only when needed.
 	Server func() *tmux.Server
 	// Reader holds the read marks of a workflow or an MCP server. Without one
 	// they belong to the calling pane.
 	Reader *tmux.Reader
-	// Workflow words hints for the author of a script.
+	// Workflow makes hints name Lua functions instead of commands.
 	Workflow bool
 	// Interactive lets the script ask on the terminal of this process.
 	Interactive bool
@@ -38,7 +38,7 @@ type module struct {
 	members  map[*namespace]*lua.LTable
 	types    map[*namespace]*lua.LTable
 	patterns map[string]*regexp.Regexp
-	asking   engine.Turn // at the terminal
+	asking   engine.Turn // held while a question is asked on the terminal
 }
 
 // Open sets the global `bridge`.
@@ -214,7 +214,7 @@ func (m *module) table(L *lua.LState, n *namespace) *lua.LTable {
 	return m.members[n]
 }
 
-// seal makes getmetatable return the namespace's name, so no script can misapply a metamethod.
+// seal makes getmetatable return the namespace's name, so no script can call a metamethod on the wrong value.
 func (n *namespace) seal(metatable *lua.LTable) {
 	metatable.RawSetString("__metatable", lua.LString(n.name))
 }

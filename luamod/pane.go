@@ -12,7 +12,7 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// A pane holds what tmux last said of it. Blocking work gets a copy of that.
+// A pane holds the latest snapshot from tmux. Blocking work gets a copy of the snapshot.
 type pane struct {
 	tmux.Pane
 	server *server
@@ -21,7 +21,7 @@ type pane struct {
 
 	turn      chan struct{} // keeps this process's senders in order
 	expected  tmux.Position // what expect has consumed
-	lastInput inputMoment
+	lastInput recentInput
 	inner     innerPrograms
 }
 
@@ -38,12 +38,12 @@ func (m *module) pane(L *lua.LState, s *server, row tmux.Pane) *pane {
 	return p
 }
 
-// saw takes in what a capture says of the pane.
-func (p *pane) saw(screen *tmux.Screen) {
+// updateFrom updates the pane's fields from a capture.
+func (p *pane) updateFrom(screen *tmux.Screen) {
 	now := screen.Pane
-	p.lastInput = inputMoment{}
+	p.lastInput = recentInput{}
 	p.PID, p.Width, p.Height, p.Command, p.TTY, p.Dead = now.PID, now.Width, now.Height, now.Command, now.TTY, now.Dead
-	p.noteInner(screen)
+	p.recordInner(screen)
 }
 
 var paneFields = []struct {
@@ -155,7 +155,7 @@ func read(c *call) int {
 		text, update, err = readLines(ctx, reader, row, min(count, tmux.Everything))
 		return text, err
 	})
-	p.saw(update.Screen)
+	p.updateFrom(update.Screen)
 	if update.Gap {
 		c.reportGap(p)
 	}
@@ -174,7 +174,7 @@ func (c *call) reader(p *pane) *tmux.Reader {
 	}
 	id, obvious := s.ObviousCaller(p.Pane)
 	if !obvious && s.Server == c.Server() {
-		// A caller whose pane cannot be told still has marks, shared with others like it.
+		// Callers whose pane cannot be identified share one set of marks.
 		id = "%unknown"
 		if results, err := engine.Protect(c.L, c.member(c.L, bridgeAPI, "self")); err == nil {
 			if id = ""; engine.First(results) != lua.LNil {

@@ -12,9 +12,9 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// realPath prints $1 with the links among its folders followed, and a full stop. The
-// end of the path need not exist. It fails if that end is a link, starts at a broken one, or is a
-// file with a hard link, which could be anywhere.
+// realPath prints $1, with the symbolic links in its folders resolved, and then a full stop. The
+// last parts of the path need not exist. It fails if one of those parts is a symbolic link, or if
+// the file has another hard link, which could be anywhere.
 const realPath = `p=$1 rest=
 [ -f "$p" ] && [ -n "$(find "$p" -links +1)" ] && exit 1
 until [ -d "$p/" ]; do
@@ -42,7 +42,7 @@ const followLinks = `for p; do
 done`
 
 // expandGlob prints each name that the glob $2 matches in the folder $1, and a NUL. With $3, it
-// prints the links of that name at any depth below those.
+// instead prints the symbolic links named $3 at any depth below those names.
 const expandGlob = `cd "$1" 2>/dev/null || exit 0
 IFS=
 for p in $2; do
@@ -58,14 +58,14 @@ exit 0`
 // pathsAtOnce keeps a list of arguments within the system's limit.
 const pathsAtOnce = 200
 
-// records runs a script on the pane's machine, and returns what it prints before each NUL.
-func (c *call) records(script string, args ...string) []string {
+// runScript runs a script on the pane's machine, and returns what it prints before each NUL.
+func (c *call) runScript(script string, args ...string) []string {
 	machine := self[*pane](c).server.Host
 	out := get(c.L, func(ctx context.Context) (host.Output, error) {
 		return machine.Run(ctx, "", append([]string{"sh", "-c", script, "sh"}, args...)...)
 	})
 	if out.Code != 0 {
-		engine.Raise(c.L, &engine.Error{Kind: "system", Message: "cannot look at the pane's files", Detail: out.Stderr})
+		engine.Raise(c.L, &engine.Error{Kind: "system", Message: "cannot list files on the pane's host", Detail: out.Stderr})
 	}
 	all := strings.Split(out.Stdout, "\x00")
 	return all[:len(all)-1]
@@ -78,7 +78,7 @@ func init() {
 			if i := slices.IndexFunc(some, func(path string) bool { return !filepath.IsAbs(path) }); i >= 0 {
 				c.fail("", "'paths' must be absolute, not %q", some[i])
 			}
-			for i, target := range c.records(followLinks, some...) {
+			for i, target := range c.runScript(followLinks, some...) {
 				if target != "" {
 					found[some[i]] = filepath.Clean(target)
 				}
@@ -87,7 +87,7 @@ func init() {
 		return c.push(found)
 	})
 	paneAPI.define("glob(self: pane, folder: string, pattern: string, {links: string})", func(c *call) int {
-		return c.push(engine.List(c.L, c.records(expandGlob, c.text(1), c.text(2), lua.LVAsString(c.option("links")))))
+		return c.push(engine.List(c.L, c.runScript(expandGlob, c.text(1), c.text(2), lua.LVAsString(c.option("links")))))
 	})
 	paneAPI.define("real_path(self: pane, path: string)", func(c *call) int {
 		machine, path := self[*pane](c).server.Host, c.text(1)

@@ -75,7 +75,7 @@ func init() {
 }
 
 func (c *call) screen(p *pane, s *screen) lua.LValue {
-	p.saw(s.Screen)
+	p.updateFrom(s.Screen)
 	return c.object(c.L, screenAPI, s)
 }
 

@@ -15,7 +15,7 @@ import (
 type server struct {
 	*tmux.Server
 	value  *lua.LUserData
-	panes  map[paneKey]*pane // one Lua value a pane, so that panes can be compared and be keys
+	panes  map[paneKey]*pane // one Lua value for each pane, so that panes can be compared and used as keys
 	reader *tmux.Reader
 }
 
@@ -90,7 +90,7 @@ func init() {
 	})
 }
 
-// callersSession returns the calling pane's session, if a selector needs it. Beneath an agent's
+// callersSession returns the calling pane's session, if a selector needs it. Under an agent's
 // daemon only bridge.self can tell which pane that is, and it raises rather than guess.
 func (c *call) callersSession(s *server, selector string) string {
 	if !tmux.NeedsSession(selector) {
@@ -135,7 +135,7 @@ func connect(c *call) int {
 		} else if known.Socket == address.Socket && known.Name == address.Name {
 			return c.push(s.value)
 		}
-		address.Host = known.Host // One link serves all servers of a host.
+		address.Host = known.Host // One connection serves all servers of a host.
 	}
 	return c.push(c.server(c.L, tmux.New(address)).value)
 }
@@ -189,7 +189,7 @@ func processes(L *lua.LState, s *server, panes ...*pane) []any {
 	jobs := get(L, func(ctx context.Context) ([]host.Job, error) { return s.Jobs(ctx, rows...) })
 	all := make([]any, len(jobs))
 	for i, job := range jobs {
-		panes[i].sawInner(job)
+		panes[i].updateInner(job)
 		all[i] = describeProcesses(job.Processes)
 	}
 	return all

@@ -16,20 +16,20 @@ const maxShell = 64 * 1024
 func defineShell(text *namespace) {
 	text.define("commands(text: string)", func(c *call) int {
 		line := parseShell(c.text(0))
-		return c.push(line.list(), orNil(line.more))
+		return c.push(line.list(), orNil(line.unsupported))
 	})
 }
 
-// A shellLine is the simple commands in some shell source. more names the first thing
-// in it that they do not account for, or that sh, bash and zsh may read differently.
+// A shellLine is the simple commands in some shell source. unsupported names the first
+// thing that they do not account for, or that sh, bash and zsh may read differently.
 type shellLine struct {
-	source   string
-	commands []shellCommand
-	more     string
-	// guardedTo is where the source ends that runs only if a statement has succeeded.
+	source      string
+	commands    []shellCommand
+	unsupported string
+	// guardedTo has, for a statement, the end of the source that runs only if it succeeds.
 	guardedTo map[*syntax.Stmt]uint
 	piped     map[*syntax.Stmt]bool
-	// Where the latest statement that reads from a pipe ends, and the latest $(…).
+	// The end of the latest statement that reads from a pipe, and of the latest $(…).
 	pipedTo, substitutedTo uint
 }
 
@@ -39,7 +39,7 @@ type shellCommand struct {
 	input            string
 }
 
-// list returns the words of each command. The first word also tells of its command.
+// list returns the words of each command. The first word also has the fields of the whole command.
 func (l *shellLine) list() (all []any) {
 	for i, command := range l.commands {
 		first, later := command.words[0].(map[string]any), l.commands[i+1:]
@@ -54,22 +54,22 @@ func (l *shellLine) list() (all []any) {
 	return all
 }
 
-func (l *shellLine) note(found bool, what string) {
+func (l *shellLine) flagIf(found bool, what string) {
 	if found {
-		l.more = cmp.Or(l.more, what)
+		l.unsupported = cmp.Or(l.unsupported, what)
 	}
 }
 
 func parseShell(source string) *shellLine {
 	l := &shellLine{source: source, guardedTo: map[*syntax.Stmt]uint{}, piped: map[*syntax.Stmt]bool{}}
-	if l.note(len(source) > maxShell, "more than 64 KiB of text"); l.more != "" {
+	if l.flagIf(len(source) > maxShell, "more than 64 KiB of text"); l.unsupported != "" {
 		return l
 	}
 	odd := func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) && r != '\n' && r != '\t' }
-	l.note(strings.ContainsFunc(source, odd), "an invisible character")
-	l.note(strings.Count(source, "\\\n") != strings.Count(source, " \\\n"), "a line continued inside a word")
+	l.flagIf(strings.ContainsFunc(source, odd), "an invisible character")
+	l.flagIf(strings.Count(source, "\\\n") != strings.Count(source, " \\\n"), "a line continued inside a word")
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(source), "")
-	if l.note(err != nil, "syntax that does not parse"); err == nil {
+	if l.flagIf(err != nil, "syntax that does not parse"); err == nil {
 		syntax.Walk(file, l.visit)
 	}
 	return l
@@ -79,36 +79,36 @@ func (l *shellLine) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Subshell, *syntax.CallExpr, *syntax.Word, *syntax.Lit:
 	case *syntax.Stmt:
-		l.note(n.Background || n.Coprocess, "a background job")
-		l.note(n.Negated, "a negation")
-		l.note(n.Cmd == nil, "a redirection")
+		l.flagIf(n.Background || n.Coprocess, "a background job")
+		l.flagIf(n.Negated, "a negation")
+		l.flagIf(n.Cmd == nil, "a redirection")
 		l.statement(n)
 	case *syntax.Redirect:
-		l.note(n.Op == syntax.WordHdoc, "a here-string")
-		l.note(!opensNoFile(n) && !isHereDocument(n), "a redirection")
+		l.flagIf(n.Op == syntax.WordHdoc, "a here-string")
+		l.flagIf(!opensNoFile(n) && !isHereDocument(n), "a redirection")
 	case *syntax.SglQuoted:
-		l.note(n.Dollar, "$'…' quoting")
+		l.flagIf(n.Dollar, "$'…' quoting")
 	case *syntax.DblQuoted:
-		l.note(n.Dollar, `$"…" quoting`)
+		l.flagIf(n.Dollar, `$"…" quoting`)
 		_, isText := l.quotedText(n)
 		return !isText
 	case *syntax.CmdSubst:
 		l.substitutedTo = max(l.substitutedTo, n.End().Offset())
-		l.note(n.Backquotes || n.TempFile || n.ReplyVar, "a substitution other than $(…)")
+		l.flagIf(n.Backquotes || n.TempFile || n.ReplyVar, "a substitution other than $(…)")
 	case *syntax.ParamExp:
-		l.note(!isPlainVariable(n), "an expansion other than $NAME")
+		l.flagIf(!isPlainVariable(n), "an expansion other than $NAME")
 	case *syntax.Assign, *syntax.DeclClause:
-		l.note(true, "a variable assignment")
+		l.flagIf(true, "a variable assignment")
 	case *syntax.Comment: // An interactive zsh runs it.
-		l.note(true, "a comment")
+		l.flagIf(true, "a comment")
 	case *syntax.ProcSubst:
-		l.note(true, "a process substitution")
+		l.flagIf(true, "a process substitution")
 	case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.LetClause:
-		l.note(true, "arithmetic")
+		l.flagIf(true, "arithmetic")
 	case *syntax.ExtGlob:
-		l.note(true, "an extended glob")
+		l.flagIf(true, "an extended glob")
 	default:
-		l.note(true, "a compound command")
+		l.flagIf(true, "a compound command")
 	}
 	return true
 }
@@ -125,7 +125,7 @@ func (l *shellLine) statement(s *syntax.Stmt) {
 	for _, r := range s.Redirs {
 		if isHereDocument(r) {
 			_, isText := l.hereDocument(r)
-			l.note(!isText || !isCall || command.start < l.substitutedTo, "a here-document that may not be plain text")
+			l.flagIf(!isText || !isCall || command.start < l.substitutedTo, "a here-document that may not be plain text")
 			command.input = "text"
 		}
 	}

@@ -19,7 +19,7 @@ type hereDocument struct {
 	start, end int
 }
 
-// hereDocument reads a here-document whose delimiter is quoted, and whose extent is beyond doubt.
+// hereDocument reads a here-document whose delimiter is quoted, and that every shell ends at the same line.
 func (l *shellLine) hereDocument(r *syntax.Redirect) (doc hereDocument, ok bool) {
 	after := int(r.Word.End().Offset())
 	spelled := l.source[r.Word.Pos().Offset():after]
@@ -75,7 +75,7 @@ func (l *shellLine) quotedText(quoted *syntax.DblQuoted) (string, bool) {
 }
 
 // oldBashClose returns where bash 3.2, which macOS ships, ends a $(…) that is open at the start of
-// text: it pairs quotes and parentheses, and knows no here-documents. It does so twice, once with
+// text: it pairs quotes and parentheses, and ignores here-documents. It does so twice, once with
 // comments. The result is len(text) for a syntax error, after which nothing runs.
 func oldBashClose(text string, comments bool) (at int, sure bool) {
 	open := []byte{'('}

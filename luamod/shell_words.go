@@ -17,7 +17,7 @@ const (
 
 var wordKinds = [...]string{"literal", "glob", "expansion"}
 
-// maxAlternatives bounds what the braces in one word may stand for.
+// maxAlternatives bounds how many words the braces in one word may expand to.
 const maxAlternatives = 64
 
 // describe returns a bridge.Word.
@@ -60,7 +60,7 @@ func hasBraces(word *syntax.Word) bool {
 	return braces().MatchString(unquoted.String())
 }
 
-// alternatives returns words that stand for all that an expansion can become, if that is known:
+// alternatives returns the words that an expansion can become, if they are known:
 // for braces that are neither nested nor mixed with quotes, and for $?, which is a number.
 func (l *shellLine) alternatives(word *syntax.Word, source string) (all []any) {
 	sources := []string{strings.ReplaceAll(source, "$?", "0")}
@@ -127,7 +127,7 @@ func (l *shellLine) word(text *strings.Builder, parts []syntax.WordPart, quoted 
 				break
 			}
 			// zsh evaluates the subscript in $a[…], and applies the modifier in $a:….
-			l.note(afterVariable && strings.IndexAny(p.Value, "[:") == 0, "an expansion other than $NAME")
+			l.flagIf(afterVariable && strings.IndexAny(p.Value, "[:") == 0, "an expansion other than $NAME")
 			kind = max(kind, l.unescape(text, p.Value, quoted))
 		case *syntax.SglQuoted:
 			if text.WriteString(p.Value); p.Dollar {
@@ -155,7 +155,7 @@ func (l *shellLine) unescape(text *strings.Builder, source string, quoted bool) 
 		case b == '\\' && i+1 < len(source) && (!quoted || strings.IndexByte("$`\"\\", source[i+1]) >= 0):
 			i++
 		case b == '$': // Only zsh gives $=a and $~a a meaning.
-			l.note(true, "a $ that is not in single quotes")
+			l.flagIf(true, "a $ that is not in single quotes")
 		case quoted:
 		case b == '*' || b == '?' || b == '[' || b == '^': // zsh can read ^a as any name but a.
 			kind = max(kind, globWord)

@@ -17,13 +17,21 @@ import (
 
 func init() {
 	bridgeAPI.define("system(argv: strings, {stdin: string, cwd: string, env: table, timeout: seconds})", system)
+	bridgeAPI.define("detach(argv: strings)", func(c *call) int {
+		argv := c.argv()
+		child := exec.Command(argv[0], argv[1:]...)
+		child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		check(c.L, child.Start())
+		go child.Wait() //nolint:errcheck // Only so that it leaves no zombie.
+		return c.push(child.Process.Pid)
+	})
 	bridgeAPI.define("now()", func(c *call) int { return c.push(float64(time.Now().UnixMicro()) / 1e6) })
 }
 
 // maxOutput bounds each stream of a child process.
 const maxOutput = 256 << 20
 
-// A limitedText stops its process when it has heard too much.
+// A limitedText stops its process when that has printed more than maxOutput bytes.
 type limitedText struct {
 	text strings.Builder
 	stop context.CancelCauseFunc
@@ -38,11 +46,16 @@ func (l *limitedText) Write(p []byte) (int, error) {
 	return l.text.Write(p)
 }
 
-func system(c *call) int {
+func (c *call) argv() []string {
 	argv := texts(engine.Items(c.args[0]))
 	if len(argv) == 0 {
 		c.fail("", "'argv' is empty")
 	}
+	return argv
+}
+
+func system(c *call) int {
+	argv := c.argv()
 	ctx, cancel := engine.WithTimeout(c.L.Context(), duration(c.option("timeout")))
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
@@ -78,7 +91,7 @@ func system(c *call) int {
 	check(c.L, context.Cause(ctx))
 	if errors.Is(err, exec.ErrNotFound) {
 		engine.Raise(c.L, engine.Fail("not_found", "cannot run %s: it is not on PATH", argv[0]).
-			WithHint(`each word is an item, as in { "git", "status" }`))
+			WithHint(`give each word as its own list item, as in { "git", "status" }`))
 	} else if child.ProcessState == nil {
 		engine.Raise(c.L, engine.Fail("system", "cannot run %s: %v", argv[0], cmp.Or(errors.Unwrap(err), err)))
 	}

@@ -39,7 +39,7 @@ func init() {
 	paneAPI.define("tap(self: pane, fn: function)", func(c *call) int {
 		p, row := c.self()
 		t := get(c.L, func(context.Context) (*tmux.Tap, error) { return p.server.Tap(row) })
-		defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck,unparam // It has none.
+		defer engine.Try(c.L, func(context.Context) error { //nolint:errcheck,unparam // It returns no error.
 			t.Close()
 			return nil
 		})

@@ -75,8 +75,8 @@ func (c *call) jobs() (keys []lua.LValue, jobs []engine.Job) {
 	return keys, jobs
 }
 
-// claim keeps a task that fails before its job has started from failing the workflow.
-func claim(jobs []engine.Job, change int) {
+// markAwaited counts the jobs as waiters of their tasks at once, so that an early failure does not end the workflow.
+func markAwaited(jobs []engine.Job, change int) {
 	for _, job := range jobs {
 		for _, awaited := range job.Args {
 			awaited.(*lua.LUserData).Value.(task).Claims += change
@@ -86,8 +86,8 @@ func claim(jobs []engine.Job, change int) {
 
 func all(c *call) int {
 	keys, jobs := c.jobs()
-	claim(jobs, 1)
-	defer claim(jobs, -1)
+	markAwaited(jobs, 1)
+	defer markAwaited(jobs, -1)
 	results := c.L.NewTable()
 	for i, value := range c.gather(jobs, len(jobs)) {
 		lua51.RawSet(c.L, results, keys[i], value)
@@ -107,10 +107,10 @@ func (c *call) gather(jobs []engine.Job, limit int) []lua.LValue {
 func race(c *call) int {
 	keys, jobs := c.jobs()
 	if len(jobs) == 0 {
-		c.fail("", "there is nothing to race")
+		c.fail("", "'work' is empty")
 	}
-	claim(jobs, 1)
-	defer claim(jobs, -1)
+	markAwaited(jobs, 1)
+	defer markAwaited(jobs, -1)
 	var value, winner lua.LValue
 	engine.Gather(c.L, jobs, len(jobs), func(i int, results []lua.LValue) bool {
 		value, winner = engine.First(results), keys[i]

@@ -81,7 +81,7 @@ func init() {
 	})
 }
 
-// tabulate lines up rows of cells. Whatever a cell holds, a row stays one line.
+// tabulate lines up rows of cells. Whatever a cell contains, a row stays one line.
 func tabulate(c *call) int {
 	var rows [][]string
 	var widths []int

@@ -13,7 +13,7 @@ import (
 	"tmux-bridge/tmux"
 )
 
-// A waiting is one wait on a pane, with its timeout and what its failures say.
+// A waiting is one wait on a pane, with its timeout and the text for its errors.
 type waiting struct {
 	*call
 	pane      *pane
@@ -38,8 +38,8 @@ func (c *call) startWait(p *pane, what string) *waiting {
 	return w
 }
 
-// look runs one of the watch's looks. The first is made even with no time left.
-func (w *waiting) look(look func(ctx context.Context) error) {
+// observe runs one of the watch's captures. The first one runs even if the timeout is 0.
+func (w *waiting) observe(capture func(ctx context.Context) error) {
 	last := w.watch.Last()
 	if last != nil && last.Pane.Dead {
 		w.failWith(engine.Fail(tmux.Dead, "the program in pane %s exited", w.pane), " while waiting for "+w.what)
@@ -48,19 +48,19 @@ func (w *waiting) look(look func(ctx context.Context) error) {
 		if last != nil {
 			ctx = w.ctx
 		}
-		return look(ctx)
+		return capture(ctx)
 	}))
-	w.pane.saw(w.watch.Last())
+	w.pane.updateFrom(w.watch.Last())
 }
 
-// capture looks when the pane may have changed, and after limit at the latest.
+// capture returns the screen once the pane may have changed, or after limit at the latest.
 func (w *waiting) capture(limit time.Duration, options ...string) *tmux.Screen {
-	w.look(func(ctx context.Context) error { return w.watch.Capture(ctx, limit, options...) })
+	w.observe(func(ctx context.Context) error { return w.watch.Capture(ctx, limit, options...) })
 	return w.watch.Last()
 }
 
 func (w *waiting) follow(from tmux.Position) (update *tmux.Update) {
-	w.look(func(ctx context.Context) (err error) {
+	w.observe(func(ctx context.Context) (err error) {
 		update, err = w.watch.Follow(ctx, from)
 		return err
 	})

@@ -10,7 +10,7 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// idleClient is how long an unused client is kept. While it waits, a server
+// idleClient is how long an unused client is kept. While a client waits, a server
 // whose last session has closed cannot exit.
 const idleClient = 700 * time.Millisecond
 
@@ -18,11 +18,11 @@ const idleClient = 700 * time.Millisecond
 type dispatcher struct {
 	*Server
 	current, spare *client
-	spent          int // clients used up so far
+	usedUp         int // clients used up so far
 }
 
 func (d *dispatcher) serve() {
-	defer d.retire()
+	defer d.closeClients()
 	idle := time.NewTimer(idleClient)
 	defer idle.Stop()
 	for expired := false; ; {
@@ -48,22 +48,22 @@ func (d *dispatcher) serve() {
 	}
 }
 
-func (d *dispatcher) retire() {
+func (d *dispatcher) closeClients() {
 	for _, c := range []*client{d.current, d.spare} {
 		if c != nil {
-			go c.finish(d.Patience)
+			go c.finish(d.MaxSilence)
 		}
 	}
 	d.current, d.spare = nil, nil
 }
 
-// frame writes the requests as one file, which prints `mark<`. Each request then
-// prints `mark+` if it succeeded, and `mark.`. The %if makes a file that was cut short
-// a syntax error, so a sender that is killed while it writes sends nothing. The requests'
-// buffers are loaded from paths, in order.
+// frame writes the requests as one tmux script, which first prints `mark<`. Each request then
+// prints `mark+` if it succeeded, and always `mark.`. The %if makes a truncated script a syntax
+// error, so a sender that is killed while it writes sends nothing. The requests' buffers are
+// loaded from paths, in order.
 func frame(requests []*request, mark string, paths []string) string {
 	var batch strings.Builder
-	batch.WriteString("%if 1\n" + join(say(mark+"<")) + "\n")
+	batch.WriteString("%if 1\n" + join(echo(mark+"<")) + "\n")
 	for i, r := range requests {
 		var deletions []Command
 		for _, b := range r.buffers {
@@ -74,8 +74,8 @@ func frame(requests []*request, mark string, paths []string) string {
 		if i == len(requests)-1 {
 			end += "end"
 		}
-		// The deletions have a line of their own, so that they also follow a failure.
-		batch.WriteString(r.line + " ; " + join(say(mark+"+")) + "\n" + join(deletions...) + "\n" + join(say(end)) + "\n")
+		// The deletions have a line of their own, so that they also run after a failure.
+		batch.WriteString(r.line + " ; " + join(echo(mark+"+")) + "\n" + join(deletions...) + "\n" + join(echo(end)) + "\n")
 	}
 	batch.WriteString("%endif\n")
 	return batch.String()
@@ -84,7 +84,7 @@ func frame(requests []*request, mark string, paths []string) string {
 // unframe gives each request its output, and returns those that failed and
 // those that have no reply.
 func unframe(requests []*request, mark, output string) (failed, unanswered []*request) {
-	// Before the start there may be the syntax errors of another client's file.
+	// Another client's syntax errors may come before the first mark.
 	_, output, _ = strings.Cut(output, mark+"<\n")
 	for i, r := range requests {
 		reply, rest, found := strings.Cut(output, mark+".")
@@ -103,33 +103,33 @@ func unframe(requests []*request, mark, output string) (failed, unanswered []*re
 
 func (d *dispatcher) run(requests []*request) {
 	mark := host.Token()
-	output, complaints, err := d.exchange(requests, mark)
+	output, errorLines, err := d.exchange(requests, mark)
 	failed, unanswered := unframe(requests, mark, output)
 	if len(failed) > 0 && err == nil && d.current != nil {
-		complaints = slices.DeleteFunc(d.finishCurrent(d.Patience), isAboutAPipe)
+		errorLines = slices.DeleteFunc(d.finishCurrent(d.MaxSilence), isPipeError)
 	}
-	// Complaints come in order, one for each request that failed.
+	// tmux prints one error line for each failed request, in order.
 	for i, r := range failed {
 		r.err = fail(Failed, "tmux refused a command")
-		if j := len(complaints) - len(failed) + i; j >= 0 {
-			r.err = d.explain(complaints[j])
+		if j := len(errorLines) - len(failed) + i; j >= 0 {
+			r.err = d.explain(errorLines[j])
 		}
 	}
 	for _, r := range unanswered {
-		r.err = d.lost(err, complaints)
+		r.err = d.noReply(err, errorLines)
 	}
 	for _, r := range requests {
 		close(r.done)
 	}
-	d.lookAhead()
+	d.replaceUsedClient()
 }
 
-// exchange runs one batch. After an error it also returns the client's complaints.
-func (d *dispatcher) exchange(requests []*request, mark string) (output string, complaints []string, err error) {
+// exchange runs one batch. After an error it also returns the lines of the client's stderr.
+func (d *dispatcher) exchange(requests []*request, mark string) (output string, errorLines []string, err error) {
 	texts, size := textsOf(requests)
 	pipes := min(len(texts), maxPipes)
 	if d.current != nil && len(d.current.texts) < pipes {
-		d.retire()
+		d.closeClients()
 	}
 	var overflow textFiles
 	defer overflow.remove()
@@ -143,63 +143,64 @@ func (d *dispatcher) exchange(requests []*request, mark string) (output string, 
 			}
 		}
 		var paths []string
-		if paths, err = d.current.offer(texts, &overflow); err != nil {
+		if paths, err = d.current.passTexts(texts, &overflow); err != nil {
 			return "", nil, err
 		}
 		batch := frame(requests, mark, paths)
-		patience := d.Patience * time.Duration(1+(size+len(batch))>>22+len(texts)>>12)
-		if output, err = d.current.exchange(batch, mark+".end\n", patience); err == nil {
+		maxSilence := d.MaxSilence * time.Duration(1+(size+len(batch))>>22+len(texts)>>12)
+		if output, err = d.current.exchange(batch, mark+".end\n", maxSilence); err == nil {
 			return output, nil, nil
 		}
 		if errors.Is(err, os.ErrDeadlineExceeded) {
-			patience = 0
+			maxSilence = 0
 		}
-		complaints = d.finishCurrent(patience)
-		d.retire()
-		// A batch goes out again only when it is certain that none of it ran.
-		unread := !strings.Contains(output, "<\n") && len(complaints) > 0 && isAboutAPipe(complaints[len(complaints)-1])
+		errorLines = d.finishCurrent(maxSilence)
+		d.closeClients()
+		// A batch is sent again only when it is certain that none of it ran.
+		unread := !strings.Contains(output, "<\n") && len(errorLines) > 0 && isPipeError(errorLines[len(errorLines)-1])
 		if fresh || !unread && !errors.Is(err, errUnsent) {
-			return output, complaints, err
+			return output, errorLines, err
 		}
 	}
 }
 
-// isAboutAPipe is true of the complaint of a server with too few descriptors of its
-// own, which ends a client before it reads that batch.
-func isAboutAPipe(complaint string) bool { return strings.Contains(complaint, "/dev/fd/") }
+// isPipeError recognises the error of a server that has too few descriptors open (see
+// firstText). It ends the client before that batch is read.
+func isPipeError(line string) bool { return strings.Contains(line, "/dev/fd/") }
 
-func (d *dispatcher) finishCurrent(patience time.Duration) []string {
+func (d *dispatcher) finishCurrent(maxSilence time.Duration) []string {
 	c := d.current
 	d.current, d.spare = d.spare, nil
-	return c.finish(patience)
+	return c.finish(maxSilence)
 }
 
-// lookAhead replaces a used-up client. A caller that has needed a second client
-// is likely to go on, so from then on a spare one is kept starting.
-func (d *dispatcher) lookAhead() {
+// replaceUsedClient starts a new client once the current one has no pipes left. A caller that
+// has used up two is likely to go on, so from then on a spare one is started too.
+func (d *dispatcher) replaceUsedClient() {
 	if d.current == nil || len(d.current.batches) > 0 {
 		return
 	}
-	go d.current.finish(d.Patience)
+	go d.current.finish(d.MaxSilence)
 	d.current, d.spare = d.spare, nil
-	if d.spent++; d.current == nil {
+	if d.usedUp++; d.current == nil {
 		d.current, _ = d.startClient(0)
 	}
-	if d.spent > 1 && d.current != nil {
+	if d.usedUp > 1 && d.current != nil {
 		d.spare, _ = d.startClient(0)
 	}
 }
 
-func (d *dispatcher) lost(err error, complaints []string) error {
+// noReply returns the error for a request that tmux did not answer.
+func (d *dispatcher) noReply(err error, errorLines []string) error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return d.silent()
+		return d.timedOut()
 	}
 	cause := "the connection closed"
-	if len(complaints) > 0 {
-		cause = complaints[len(complaints)-1]
+	if len(errorLines) > 0 {
+		cause = errorLines[len(errorLines)-1]
 	}
 	if e := d.explain(cause); e.Kind != Failed {
 		return e
@@ -207,6 +208,6 @@ func (d *dispatcher) lost(err error, complaints []string) error {
 	return fail(Unreachable, "lost %s: %s", d.Server, cause)
 }
 
-func (s *Server) silent() *Error {
-	return fail(Timeout, "%s did not answer within %s", s, s.Patience).hint("check that it is not stopped")
+func (s *Server) timedOut() *Error {
+	return fail(Timeout, "%s did not answer within %s", s, s.MaxSilence).hint("check that its process is not stopped")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // tmux logs every command with its arguments, for show-messages. So text for a pane is
-// never an argument: the batch loads it into a buffer from a pipe of the client's, and
+// never an argument: the batch loads it into a buffer from one of the client's pipes, and
 // deletes the buffer afterwards.
 type buffer struct{ name, text string }
 
@@ -48,9 +48,9 @@ func textsOf(requests []*request) (texts []string, size int) {
 // maxPipes keeps a client well below the 256 descriptors that macOS allows by default.
 const maxPipes = 128
 
-// offer returns a path for each text, from which the client can read all of it whatever
-// becomes of this process. What no pipe can hold goes in a file.
-func (c *client) offer(texts []string, overflow *textFiles) (paths []string, err error) {
+// passTexts returns a path for each text, from which the client can read all of it even if
+// this process is killed. A text goes in a file if it is too long for a pipe, or none is left.
+func (c *client) passTexts(texts []string, overflow *textFiles) (paths []string, err error) {
 	for _, text := range texts {
 		path, ok := c.pipe(text)
 		if !ok {
@@ -70,9 +70,9 @@ func (c *client) pipe(text string) (path string, whole bool) {
 	fd, path := c.texts[0], "/dev/fd/"+itoa(c.nextText)
 	c.texts, c.nextText = c.texts[1:], c.nextText+1
 	_ = syscall.SetNonblock(fd, true)
-	defer syscall.Close(fd) //nolint:errcheck // The write has said how much arrived.
+	defer syscall.Close(fd) //nolint:errcheck // The write reports how much arrived.
 	n, err := syscall.Write(fd, []byte(text))
-	// A client that has ended will not take the batch either.
+	// After EPIPE no file is needed: the client has ended, so the batch will fail too.
 	return path, n == len(text) || errors.Is(err, syscall.EPIPE)
 }
 
@@ -80,7 +80,7 @@ func (c *client) pipe(text string) (path string, whole bool) {
 type textFiles struct {
 	folder  string
 	count   int
-	janitor *exec.Cmd // removes the folder when its input ends, also if this process is killed
+	cleaner *exec.Cmd // removes the folder when its input closes, even if this process is killed
 	input   io.Closer
 }
 
@@ -97,11 +97,11 @@ func (f *textFiles) add(text string) (path string, err error) {
 
 func (f *textFiles) create() (err error) {
 	folder := filepath.Join(os.TempDir(), "tmux-bridge-"+host.Token())
-	f.janitor = exec.Command("/bin/sh", "-c", `read -r _; exec rm -rf -- "$0"`, folder)
-	f.janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if f.input, err = f.janitor.StdinPipe(); err != nil {
+	f.cleaner = exec.Command("/bin/sh", "-c", `read -r _; exec rm -rf -- "$0"`, folder)
+	f.cleaner.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if f.input, err = f.cleaner.StdinPipe(); err != nil {
 		return err
-	} else if err := f.janitor.Start(); err != nil {
+	} else if err := f.cleaner.Start(); err != nil {
 		return err
 	}
 	f.folder = folder
@@ -111,13 +111,13 @@ func (f *textFiles) create() (err error) {
 func (f *textFiles) remove() {
 	if f.folder != "" {
 		_ = f.input.Close()
-		_ = f.janitor.Wait()
+		_ = f.cleaner.Wait()
 	}
 }
 
-// offerScript is offer for another host: sh code that gives the batch and its texts to
-// the client in "$@". sh can name the descriptors 3 to 9.
-func offerScript(requests []*request, mark string, texts []string) string {
+// batchScript is passTexts for another host: sh code that runs the client in "$@" and gives it
+// the batch and its texts. sh can name only the descriptors 3 to 9, so further texts go in files.
+func batchScript(requests []*request, mark string, texts []string) string {
 	var files, pipes strings.Builder
 	folder, paths, redirections := "/tmp/tmux-bridge-"+host.Token(), make([]string, len(texts)), ""
 	for i, text := range texts {

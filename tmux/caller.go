@@ -8,18 +8,18 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// claimedPane returns $TMUX_PANE, unless $TMUX shows that it is a pane of another
-// server than the one that sample is on.
+// claimedPane returns $TMUX_PANE, unless $TMUX shows that it belongs to a
+// different server from sample's.
 func claimedPane(sample Pane) string {
-	socket, pid := inherited()
-	if socket != "" && pid != sample.ServerPID && socket != sample.Socket && listens(socket) {
+	socket, pid := parseTmuxEnv()
+	if socket != "" && pid != sample.ServerPID && socket != sample.Socket && isListening(socket) {
 		return ""
 	}
 	return os.Getenv("TMUX_PANE")
 }
 
 // Caller returns the pane that this process runs in, or nil outside this server.
-// Beneath a daemon that serves several panes, it is the one that started the daemon.
+// Under a daemon that serves several panes, it is the pane that started the daemon.
 func (s *Server) Caller(ctx context.Context) (*Pane, error) {
 	ancestors := s.Host.Ancestors()
 	if len(ancestors) == 0 {
@@ -39,19 +39,19 @@ func (s *Server) Caller(ctx context.Context) (*Pane, error) {
 	if err != nil || len(panes) == 0 {
 		return nil, err
 	}
-	above := func(p Pane) bool { return slices.Contains(ancestors, p.PID) }
+	isAncestor := func(p Pane) bool { return slices.Contains(ancestors, p.PID) }
 	claimed := claimedPane(panes[0])
 	if i := slices.IndexFunc(panes, func(p Pane) bool { return p.ID == claimed && !p.Dead }); i >= 0 {
 		return &panes[i], nil
 	}
-	if i := slices.IndexFunc(panes, above); i >= 0 {
+	if i := slices.IndexFunc(panes, isAncestor); i >= 0 {
 		return &panes[i], nil
 	}
 	return nil, nil
 }
 
-// ObviousCaller answers as Caller does, without asking tmux, in the common cases:
-// the id of the calling pane, or "" outside the server that sample is on.
+// ObviousCaller returns the id of the calling pane without asking tmux, or "" if the caller is
+// outside sample's server. If ok is false, only Caller can tell.
 func (s *Server) ObviousCaller(sample Pane) (id string, ok bool) {
 	ancestors := s.Host.Ancestors()
 	if len(ancestors) == 0 {

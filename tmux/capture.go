@@ -9,7 +9,7 @@ import (
 
 // A Screen is a pane at one moment.
 type Screen struct {
-	// Pane is the pane as given, with its pid, size, command and death brought up to date.
+	// Pane is the pane as given, with its pid, size, command, terminal and Dead brought up to date.
 	Pane             Pane
 	CursorX, CursorY int
 	CursorVisible    bool
@@ -23,8 +23,8 @@ type Screen struct {
 
 	history, historyLimit int
 	above                 [][]Span // the captured rows of history
-	joined                string   // depth rows of history and the screen, with wrapped rows joined
-	depth                 int
+	joined                string   // history and the screen, with wrapped rows joined
+	depth                 int      // how many rows of history were requested for joined
 }
 
 var screenVariables = []string{

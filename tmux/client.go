@@ -14,8 +14,8 @@ import (
 
 const (
 	// firstText is a client's first descriptor for text. It reads one batch from stdin and one from
-	// each of 3 to 7, at a tenth of the cost of a new client. The server first checks that
-	// /dev/fd/N exists in its own process, and it has no more descriptors than that for certain.
+	// each of 3 to 7, at a tenth of the cost of a new client. It cannot take more: the server checks
+	// that /dev/fd/N exists in its own process, which may have no descriptor above 7.
 	firstText = 8
 	// usualTexts is enough pipes for the texts of most commands.
 	usualTexts = 4
@@ -49,12 +49,11 @@ func pollable(fd int) *os.File {
 // errUnsent means that the client ended before it had the whole batch, so none of it ran.
 var errUnsent = errors.New("the tmux client ended early")
 
-// exchange sends a batch and returns what tmux printed until end. It
-// gives up after that much silence.
-func (c *client) exchange(batch, end string, patience time.Duration) (string, error) {
+// exchange sends a batch and returns what tmux printed, up to and including end.
+func (c *client) exchange(batch, end string, maxSilence time.Duration) (string, error) {
 	input := pollable(c.batches[0])
 	c.batches = c.batches[1:]
-	_ = input.SetWriteDeadline(time.Now().Add(patience))
+	_ = input.SetWriteDeadline(time.Now().Add(maxSilence))
 	_, err := input.WriteString(batch)
 	_ = input.Close()
 	if errors.Is(err, syscall.EPIPE) {
@@ -62,27 +61,27 @@ func (c *client) exchange(batch, end string, patience time.Duration) (string, er
 	} else if err != nil {
 		return "", err
 	}
-	output, err := host.ReadUntil(c.stdout, end, patience)
+	output, err := host.ReadUntil(c.stdout, end, maxSilence)
 	if err == nil {
 		output += end
 	}
 	return output, err
 }
 
-// finish lets the client end and returns its complaints, one a line.
-func (c *client) finish(patience time.Duration) []string {
+// finish lets the client end and returns the lines of its stderr.
+func (c *client) finish(maxSilence time.Duration) []string {
 	host.Close(c.batches...)
 	host.Close(c.texts...)
-	_ = c.stderr.SetReadDeadline(time.Now().Add(patience))
-	complaints, err := io.ReadAll(c.stderr)
+	_ = c.stderr.SetReadDeadline(time.Now().Add(maxSilence))
+	stderr, err := io.ReadAll(c.stderr)
 	if err != nil {
 		_ = syscall.Kill(c.pid, syscall.SIGKILL)
 	}
 	_, _ = c.stdout.Close(), c.stderr.Close()
 	_, _ = syscall.Wait4(c.pid, nil, 0, nil)
-	return splitComplaints(string(complaints))
+	return splitLines(string(stderr))
 }
 
-func splitComplaints(stderr string) []string {
+func splitLines(stderr string) []string {
 	return strings.FieldsFunc(stderr, func(r rune) bool { return r == '\n' || r == '\r' })
 }

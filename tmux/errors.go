@@ -9,14 +9,14 @@ import (
 const (
 	Invalid     = "invalid"     // the caller's input cannot be used
 	NotFound    = "not_found"   // no such pane
-	Ambiguous   = "ambiguous"   // more than one pane
+	Ambiguous   = "ambiguous"   // the target names more than one pane
 	Dead        = "dead"        // the pane or its program has ended
 	Refused     = "refused"     // the pane cannot take this input now
-	Unread      = "guard"       // the read guard
+	Unread      = "guard"       // the pane must be read before it gets input
 	Busy        = "busy"        // someone else holds the pane's lock
-	Changed     = "changed"     // a condition no longer holds
+	Changed     = "changed"     // the pane changed after it was checked
 	NoServer    = "no_server"   // nothing listens on the socket
-	Unreachable = "unreachable" // denied, or lost on the way
+	Unreachable = "unreachable" // access was denied, or the connection was lost
 	Timeout     = "timeout"     // the server did not answer
 	Failed      = "tmux"        // tmux refused a command
 )
@@ -24,7 +24,7 @@ const (
 // An Error is a failure that a user can act on.
 type Error struct {
 	Kind, Message, Hint string
-	// Name is a label that was not found, and Known the ones that exist.
+	// Name is a label that was not found, and Known lists the labels that exist.
 	Name  string
 	Known []string
 }

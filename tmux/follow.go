@@ -10,25 +10,25 @@ import (
 type Line struct {
 	Text string
 	Seen int  // how many of its bytes were consumed before
-	New  bool // some of it was not, or it is blank and was not
+	New  bool // it has text that was not consumed, or is a new blank line
 }
 
 // An Update is a pane's output from a Position on.
 type Update struct {
 	Lines []Line
-	// Scrolled lines have left the screen. Finished lines, which include those, are
-	// above the cursor.
+	// Scrolled counts the Lines that have left the screen. Finished counts the Lines above
+	// the cursor, including those.
 	Scrolled, Finished int
 	// Gap means that output may have been lost or repeated since the Position.
 	Gap bool
 
 	transcript // and its Screen
-	blind      bool
-	start      int // the first of Lines in the transcript
-	beneath    []digest
+	mainUnseen bool
+	start      int // the index of Lines[0] in the transcript
+	mainScreen []digest
 }
 
-// Consume returns the Position after the first count lines and then bytes more.
+// Consume returns the Position after the first count lines, plus that many bytes of the next.
 func (u *Update) Consume(count, bytes int) Position {
 	return u.position(min(count, u.Scrolled), count, bytes)
 }
@@ -37,24 +37,24 @@ func (u *Update) Consume(count, bytes int) Position {
 func (u *Update) Skip() Position { return u.Consume(u.Scrolled, 0) }
 
 // End returns the Position after all the output so far.
-func (u *Update) End() Position { return u.Consume(max(u.inked(), u.Finished), 0) }
+func (u *Update) End() Position { return u.Consume(max(u.textLines(), u.Finished), 0) }
 
-// inked counts the lines up to the last that is not blank.
-func (u *Update) inked() int { return max(len(trimBlank(u.lines))-u.start, 0) }
+// textLines counts the lines up to the last that is not blank.
+func (u *Update) textLines() int { return max(len(trimBlank(u.lines))-u.start, 0) }
 
-// position returns a Position at one of Lines.
+// position returns a Position at Lines[at]. count and bytes are as for Consume.
 func (u *Update) position(at, count, bytes int) Position {
 	line, row := u.start+at, len(u.above)
 	if at < u.Scrolled {
 		row, _ = slices.BinarySearch(u.lineOf, line)
 	}
-	p := Position{life: u.Pane.life(), beneath: u.beneath, back: u.lookBack(), place: place{
+	p := Position{instance: u.Pane.instance(), mainScreen: u.mainScreen, extraRows: u.repeatSearchRows(), place: place{
 		Width: int32(u.Pane.Width), Row: int32(u.history - len(u.above) + row), Above: int32(min(line, anchorLines)),
-		Run: u.runAbove(line), Alternate: u.Alternate, Blind: u.blind,
+		Run: u.runAbove(line), Alternate: u.Alternate, MainUnseen: u.mainUnseen,
 	}}
 	if u.Scrolled > 0 {
 		first, _ := slices.BinarySearch(u.lineOf, u.start)
-		p.pace = len(u.above) - first
+		p.scrolled = len(u.above) - first
 	}
 	end := u.start + min(u.Finished, at+u.Pane.Height)
 	if u.Alternate {
@@ -85,7 +85,7 @@ func (u *Update) position(at, count, bytes int) Position {
 func (u *Update) newLines(count int) []string {
 	var lines []string
 	for _, line := range u.Lines[:count] {
-		// A full-screen program has many blank rows, and one in a row is enough.
+		// A full-screen program has many blank rows, so each run of them becomes one.
 		padding := u.Alternate && line.Text == "" && (len(lines) == 0 || lines[len(lines)-1] == "")
 		if line.New && !padding {
 			lines = append(lines, line.Text)
@@ -102,7 +102,7 @@ func (u *Update) FinishedLines() ([]string, Position) {
 
 // Follow returns the output since a Position.
 func (s *Server) Follow(ctx context.Context, p Pane, from Position) (*Update, error) {
-	for depth := 2*from.pace + 2*anchorLines + int(from.Run.Length) + from.back; ; {
+	for depth := 2*from.scrolled + 2*anchorLines + int(from.Run.Length) + from.extraRows; ; {
 		screen, err := s.capture(ctx, p, view{rows: depth, joined: depth})
 		if err != nil {
 			return nil, err
@@ -110,7 +110,7 @@ func (s *Server) Follow(ctx context.Context, p Pane, from Position) (*Update, er
 		if update := follow(screen, from); update != nil {
 			return update, nil
 		}
-		depth = max(4*depth, screen.history-int(from.Row)+4*anchorLines+screen.lookBack())
+		depth = max(4*depth, screen.history-int(from.Row)+4*anchorLines+screen.repeatSearchRows())
 	}
 }
 
@@ -120,17 +120,17 @@ func follow(screen *Screen, from Position) *Update {
 	if t.cut && t.top <= anchorLines {
 		return nil
 	}
-	u := &Update{transcript: t, start: t.top, blind: t.Alternate}
+	u := &Update{transcript: t, start: t.top, mainUnseen: t.Alternate}
 	var seen []digest
-	if from.life != "" {
+	if from.instance != "" {
 		line, sure := t.locate(from)
-		if sure == hidden {
+		if sure == needsHistory {
 			return nil
 		}
-		respawned := from.life != screen.Pane.life()
-		u.start, u.Gap = min(max(line, 0), t.top), sure != certain || respawned || from.Blind && !t.Alternate
-		if sure != misfit && !respawned {
-			seen, u.blind = u.carry(from, line), from.Blind && t.Alternate
+		respawned := from.instance != screen.Pane.instance()
+		u.start, u.Gap = min(max(line, 0), t.top), sure != certain || respawned || from.MainUnseen && !t.Alternate
+		if sure != noMatch && !respawned {
+			seen, u.mainUnseen = u.carrySeen(from, line), from.MainUnseen && t.Alternate
 		}
 	}
 	for i, text := range t.lines[u.start:] {
@@ -154,11 +154,11 @@ func follow(screen *Screen, from Position) *Update {
 	return u
 }
 
-// carry returns what was consumed of each of Lines, given the line that from is at now.
-func (u *Update) carry(from Position, line int) []digest {
+// carrySeen returns what was consumed of each of Lines, given the transcript line where from is now.
+func (u *Update) carrySeen(from Position, line int) []digest {
 	seen := from.seen
 	if from.Alternate && !u.Alternate {
-		seen = from.beneath
+		seen = from.mainScreen
 	}
 	// A pane that grows takes lines back from its history.
 	var returned []digest
@@ -167,14 +167,14 @@ func (u *Update) carry(from Position, line int) []digest {
 	}
 	seen = append(returned, seen[min(max(-line, 0), len(seen)):]...)
 	if i := int(from.Above) - line; line <= 0 && len(seen) > 0 && u.mayHaveDropped() && i < len(from.around) && seen[0] == from.around[i] {
-		seen[0] = digestOf(u.lines[0]) // Only its end may be left.
+		seen[0] = digestOf(u.lines[0]) // tmux may have dropped the start of this line.
 	}
 	seen = u.followSplits(seen)
 	if u.Alternate && from.Alternate {
-		u.beneath = from.beneath
+		u.mainScreen = from.mainScreen
 	} else if u.Alternate {
 		scrolled := min(u.top-u.start, len(seen))
-		seen, u.beneath = seen[:scrolled], seen[scrolled:]
+		seen, u.mainScreen = seen[:scrolled], seen[scrolled:]
 	}
 	return seen
 }

@@ -11,12 +11,12 @@ import (
 	"tmux-bridge/tmux/option"
 )
 
-// A Reader is someone who must read a pane before sending it input. A read leaves
-// a mark, which holds the pane's life and a hash of each row that was on screen,
-// and says which of those rows the reader was not shown.
+// A Reader is someone who must read a pane before sending it input. A read leaves a
+// mark: the pane's instance, and for each row on screen a hash and whether the reader
+// was shown that row.
 type Reader struct {
-	// Name keeps the marks in pane options, for all processes that use this name.
-	// Without one they stay in this value.
+	// With a Name, marks are kept in pane options and shared by all processes with that
+	// name. Without one, they are kept in memory.
 	Name string
 
 	notes sync.Map
@@ -35,8 +35,8 @@ type noteKey struct {
 	pane, note string
 }
 
-// remember keeps notes about a pane for this reader.
-func (r *Reader) remember(ctx context.Context, s *Server, p Pane, notes map[string]string) error {
+// save stores this reader's notes about a pane: its mark and its position.
+func (r *Reader) save(ctx context.Context, s *Server, p Pane, notes map[string]string) error {
 	options := Options{}
 	for note, value := range notes {
 		if r.Name == "" {
@@ -48,8 +48,8 @@ func (r *Reader) remember(ctx context.Context, s *Server, p Pane, notes map[stri
 	return s.SetOptions(ctx, p, options)
 }
 
-// recall is capture that also returns a note.
-func (r *Reader) recall(ctx context.Context, s *Server, p Pane, note string, depth int) (string, *Screen, error) {
+// captureWith captures the pane, and also returns one of this reader's notes.
+func (r *Reader) captureWith(ctx context.Context, s *Server, p Pane, note string, depth int) (string, *Screen, error) {
 	if r.Name != "" {
 		screen, err := s.capture(ctx, p, view{joined: depth, options: []string{r.option(note)}})
 		if err != nil {
@@ -82,9 +82,10 @@ func rowHash(row []Span) string {
 // notShown follows the hash of a row that was on screen, but not in what the reader was given.
 const notShown = "-"
 
-// markOf returns the mark for a screen. A row stays shown if it is as in the reader's unused mark.
+// markOf returns the mark for a screen. unused is the reader's previous mark, if input has not
+// used it up. A row that was shown then and is unchanged still counts as shown.
 func markOf(screen *Screen, unused string, shown func(row int, hash string) bool) string {
-	parts, before := []string{screen.Pane.life()}, markRows(unused, screen)
+	parts, before := []string{screen.Pane.instance()}, markRows(unused, screen)
 	for i, row := range screen.Rows {
 		hash := rowHash(row)
 		if hash != "" && (i >= len(before) || before[i] != hash) && !shown(i, hash) {
@@ -95,16 +96,16 @@ func markOf(screen *Screen, unused string, shown func(row int, hash string) bool
 	return strings.Join(parts, ".")
 }
 
-// markRows returns the rows of a mark, or nil unless it is for this life of the pane.
+// markRows returns the rows of a mark, or nil if the pane has been restarted since.
 func markRows(mark string, screen *Screen) []string {
-	if rows, ok := strings.CutPrefix(mark, screen.Pane.life()+"."); ok {
+	if rows, ok := strings.CutPrefix(mark, screen.Pane.instance()+"."); ok {
 		return strings.Split(rows, ".")
 	}
 	return nil
 }
 
-// MarkWait records a wait that ended at this screen. It allows input as a read does, but has
-// shown the reader only the rows whose whole text is in matched.
+// MarkWait records a wait that ended at this screen. It allows input as a read does, but only
+// the rows whose whole text is in matched count as shown.
 func (s *Server) MarkWait(ctx context.Context, r *Reader, screen *Screen, matched string) error {
 	p := screen.Pane
 	unused := r.stored(s, p, option.ReadMark)
@@ -115,15 +116,15 @@ func (s *Server) MarkWait(ctx context.Context, r *Reader, screen *Screen, matche
 		}
 		unused = now.Options[0]
 	}
-	return r.remember(ctx, s, p, map[string]string{option.ReadMark: markOf(screen, unused, func(row int, _ string) bool {
+	return r.save(ctx, s, p, map[string]string{option.ReadMark: markOf(screen, unused, func(row int, _ string) bool {
 		return strings.Contains(matched, strings.TrimSpace(Plain(screen.Rows[row])))
 	})})
 }
 
-// Recheck returns the screen now, and the reader's mark, or nil if it has none
-// for this life of the pane.
+// Recheck returns the screen now, and the reader's mark, which is nil if there is
+// none or the pane has been restarted since.
 func (s *Server) Recheck(ctx context.Context, r *Reader, p Pane) (*Screen, *Mark, error) {
-	value, screen, err := r.recall(ctx, s, p, option.ReadMark, 2*anchorLines)
+	value, screen, err := r.captureWith(ctx, s, p, option.ReadMark, 2*anchorLines)
 	if err != nil || markRows(value, screen) == nil {
 		return screen, nil, err
 	}

@@ -12,10 +12,10 @@ import (
 	"tmux-bridge/tmux/option"
 )
 
-// An Input reaches one life of one pane in one step, or not at all: first the
-// pastes, then the text, then the keys.
+// An Input arrives whole, in one step, or not at all: first the pastes, then the text,
+// then the keys. It is refused if the pane has been restarted since it was last seen.
 type Input struct {
-	Pastes []string // each a paste of its own, bracketed if the program asks for that
+	Pastes []string // each pasted separately, bracketed if the program asks for that
 	Text   string   // keystrokes if it is one short line, else a paste
 	Keys   []string // tmux key names; other words are typed
 	// Quoted types all of Text, with Ctrl-V before each newline and tab. A line editor
@@ -26,7 +26,7 @@ type Input struct {
 	Inner   *Program // what must still be running inside a wrapper, if that is known
 	Mark    *Mark    // used up by this input
 	Lock    *Lock    // without one, nobody else may hold the pane's lock
-	Set     Options  // changed in the same step
+	Set     Options  // pane options to change in the same step
 	// Untouched is a screen since which the cursor must not have moved. Nobody may be typing, either.
 	Untouched *Screen
 }
@@ -41,7 +41,7 @@ var personTyping = allOf(
 	"#{e|<:#{e|-:"+serverNow+",#{session_activity}},2}",
 )
 
-// A condition is something that must hold for input to go in.
+// A condition is a tmux format that must be true for input to be sent, and the error if it is not.
 type condition struct {
 	format string
 	err    *Error
@@ -66,7 +66,7 @@ func (in Input) conditions(p Pane) []condition {
 		all = append(all, condition{equals(in.Mark.reader.option(option.ReadMark), in.Mark.value), p.markUsed()})
 	}
 	if in.Command != "" {
-		all = append(all, condition{resembles("pane_current_command", in.Command), fail(Changed, "%s no longer runs in pane %s", in.Command, p)})
+		all = append(all, condition{roughlyEquals("pane_current_command", in.Command), fail(Changed, "%s no longer runs in pane %s", in.Command, p)})
 	}
 	if in.Lock != nil {
 		return append(all, condition{in.Lock.held(), fail(Busy, "the lock on pane %s passed to another sender", p)})
@@ -74,8 +74,8 @@ func (in Input) conditions(p Pane) []condition {
 	return append(all, condition{lockFree, fail(Busy, "another sender is delivering to pane %s", p).hint("read it again, then retry")})
 }
 
-// Send gives a pane input. After an error of kind Timeout or Unreachable, nobody
-// knows whether it arrived; after any other, none of it did.
+// Send gives a pane input. After an error of kind Timeout or Unreachable, the input
+// may have arrived. After any other error, none of it did.
 func (s *Server) Send(ctx context.Context, p Pane, in Input) error {
 	if err := s.prepareText(ctx, p, &in); err != nil {
 		return err
@@ -115,9 +115,9 @@ func (s *Server) checkInner(ctx context.Context, p Pane, want *Program) error {
 	return fail(Changed, "%s no longer runs in pane %s", cmp.Or(want.Name, p.Command), p)
 }
 
-// send has no resync at first. If the pane turns out to share its keys with
-// others, it tries again with the command that restores that setting.
-func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) error {
+// send is first called without restoreSync. If synchronize-panes turns out to be on, it tries
+// again with that option off for the pane, and with the command that restores it.
+func (s *Server) send(ctx context.Context, p Pane, in Input, restoreSync Command) error {
 	var texts bufferSet
 	steps := append([]Command{{"copy-mode", "-q", "-t", p.ID}}, in.Set.commands(p)...)
 	for _, text := range in.Pastes {
@@ -128,23 +128,23 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 		return p.explain(err)
 	}
 	conditions := in.conditions(p)
-	shared := fail(Changed, "pane %s shares its keys with others", p)
-	if resync != nil {
-		keys = slices.Concat([]Command{{"set-option", "-p", "-t", p.ID, "synchronize-panes", "off"}}, keys, []Command{resync})
+	synchronized := fail(Changed, "pane %s has synchronize-panes on", p)
+	if restoreSync != nil {
+		keys = slices.Concat([]Command{{"set-option", "-p", "-t", p.ID, "synchronize-panes", "off"}}, keys, []Command{restoreSync})
 	} else if slices.ContainsFunc(in.Keys, isKeyName) {
-		conditions = append(conditions, condition{equals("pane_synchronized", "0"), shared})
+		conditions = append(conditions, condition{equals("pane_synchronized", "0"), synchronized})
 	}
 	var formats []string
 	for _, c := range conditions {
 		formats = append(formats, c.format)
 	}
 	sent := host.Token()
-	// Outside a condition, list-panes is the one command that leaves % alone.
-	why := Command{"list-panes", "-a", "-f", equals("pane_id", p.ID), "-F", sent + strings.Join(formats, "")}
+	// This prints 0 or 1 for each condition. display-message would treat % as strftime does.
+	printConditions := Command{"list-panes", "-a", "-f", equals("pane_id", p.ID), "-F", sent + strings.Join(formats, "")}
 	output, err := s.doWith(ctx, texts.all, unhooked(p.ID, Command{
 		"if-shell", "-F", "-t", p.ID, allOf(formats...),
-		join(slices.Concat(steps, keys, []Command{say(sent + "!")})...),
-		join(why, Command{"show-options", "-pq", "-t", p.ID, "synchronize-panes"}),
+		join(slices.Concat(steps, keys, []Command{echo(sent + "!")})...),
+		join(printConditions, Command{"show-options", "-pq", "-t", p.ID, "synchronize-panes"}),
 	})...)
 	if _, abandoned := errors.AsType[inFlight](err); abandoned || IsKind(err, Timeout) || IsKind(err, Unreachable) {
 		kind := Timeout
@@ -156,21 +156,21 @@ func (s *Server) send(ctx context.Context, p Pane, in Input, resync Command) err
 		return p.explain(err)
 	}
 
-	_, verdict, _ := strings.Cut(output, sent)
-	verdict, ownSetting, _ := strings.Cut(verdict, "\n")
-	if verdict == "!" {
+	_, result, _ := strings.Cut(output, sent)
+	result, ownSetting, _ := strings.Cut(result, "\n")
+	if result == "!" {
 		return nil
 	}
-	failed := strings.IndexByte(verdict, '0')
+	failed := strings.IndexByte(result, '0')
 	switch {
-	case failed < 0 && verdict != "" && in.Untouched != nil:
+	case failed < 0 && result != "" && in.Untouched != nil:
 		return ErrTouched // personTyping depends on the clock, and has turned false since the test.
 	case failed < 0 || failed >= len(conditions):
 		if _, err := s.Refresh(ctx, p); err != nil {
 			return err
 		}
 		return fail(Failed, "tmux did not take all of the input for pane %s", p).hint("a read-only client may be attached")
-	case conditions[failed].err != shared:
+	case conditions[failed].err != synchronized:
 		return conditions[failed].err
 	case strings.HasPrefix(ownSetting, "synchronize-panes on\n"):
 		return s.send(ctx, p, in, Command{"set-option", "-p", "-t", p.ID, "synchronize-panes", "on"})

@@ -16,8 +16,8 @@ var keyNames = []string{
 	"kp0", "kp1", "kp2", "kp3", "kp4", "kp5", "kp6", "kp7", "kp8", "kp9", "kp/", "kp*", "kp-", "kp+", "kp.", "kpenter",
 }
 
-// isKeyName is true of a word that tmux takes for a key, unless it is a lone character,
-// which is text.
+// isKeyName reports whether tmux reads a word as the name of a key. A single character
+// counts as text.
 func isKeyName(word string) bool {
 	word = strings.ToLower(word)
 	if digits, ok := strings.CutPrefix(word, "0x"); ok {

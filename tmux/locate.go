@@ -15,22 +15,22 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// Locate picks the local server that the environment means.
+// Locate picks a local server from the environment.
 func Locate(ctx context.Context) Address {
 	if socket := os.Getenv("TMUX_BRIDGE_SOCKET"); socket != "" {
 		return Address{Socket: socket, Reason: "TMUX_BRIDGE_SOCKET names it"}
 	}
-	if socket, _ := inherited(); socket != "" && listens(socket) {
+	if socket, _ := parseTmuxEnv(); socket != "" && isListening(socket) {
 		return Address{Socket: socket, Reason: "$TMUX names it"}
 	}
-	if socket := owner(ctx); socket != "" {
+	if socket := callersSocket(ctx); socket != "" {
 		return Address{Socket: socket, Reason: "it owns the calling pane"}
 	}
 	return Address{Reason: "it is the default"}
 }
 
-// inherited reads $TMUX, which is "socket,server pid,session".
-func inherited() (socket string, pid int) {
+// parseTmuxEnv reads $TMUX, which is "socket,server pid,session".
+func parseTmuxEnv() (socket string, pid int) {
 	parts := strings.Split(os.Getenv("TMUX"), ",")
 	if len(parts) < 3 {
 		return parts[0], 0
@@ -39,9 +39,9 @@ func inherited() (socket string, pid int) {
 	return strings.Join(parts[:len(parts)-2], ","), pid
 }
 
-// listens is also true when a sandbox hides the answer, so that the denial is
+// isListening is also true when a sandbox denies access, so that the denial is
 // reported and no other server is picked.
-func listens(socket string) bool {
+func isListening(socket string) bool {
 	fd, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
 	if err == nil {
 		_ = syscall.SetNonblock(fd, true)
@@ -51,9 +51,9 @@ func listens(socket string) bool {
 	return !errors.Is(err, syscall.ENOENT) && !errors.Is(err, syscall.ECONNREFUSED) && !errors.Is(err, syscall.ENOTSOCK)
 }
 
-// owner finds, among the user's servers, the one above this process, or else the
-// only one that has $TMUX_PANE.
-func owner(ctx context.Context) string {
+// callersSocket finds the user's server that is an ancestor of this process or, failing
+// that, the only one that has the pane $TMUX_PANE.
+func callersSocket(ctx context.Context) string {
 	ancestors, claimed := host.Local{}.Ancestors(), os.Getenv("TMUX_PANE")
 	isTmux := func(pid int) bool {
 		argv := host.Argv(pid)
@@ -67,8 +67,8 @@ func owner(ctx context.Context) string {
 	var candidates []string
 	for _, entry := range entries {
 		server := New(Address{Socket: filepath.Join(folder, entry.Name())})
-		server.Patience = time.Second
-		if !listens(server.Socket) {
+		server.MaxSilence = time.Second
+		if !isListening(server.Socket) {
 			continue
 		}
 		panes, _ := server.rows(ctx, "1")

@@ -40,7 +40,7 @@ func (s *Server) Lock(ctx context.Context, p Pane) (*Lock, error) {
 		if err == nil {
 			err = sleep(ctx, pause/2+rand.N(pause))
 		} else if ctx.Err() != nil {
-			l.Unlock() // The request may have won all the same.
+			l.Unlock() // The request may still have taken the lock.
 		}
 		if err != nil {
 			stop()

@@ -25,7 +25,7 @@ func checkOptions(names ...string) error {
 func (o Options) check() error {
 	for name, value := range o {
 		if strings.Contains(value, "\x00") {
-			return fail(Invalid, "the value of %s holds a NUL byte", name)
+			return fail(Invalid, "the value of %s contains a NUL byte", name)
 		}
 	}
 	return checkOptions(slices.Collect(maps.Keys(o))...)
@@ -52,8 +52,8 @@ func (s *Server) SetOptions(ctx context.Context, p Pane, options Options) error 
 	return err
 }
 
-// exists is true on the pane itself. For a pane that is gone, tmux evaluates a
-// format on some other one.
+// exists returns a format that is true only if the pane still exists. For a pane that is
+// gone, tmux evaluates formats on some other pane.
 func (p Pane) exists() string {
 	return allOf(equals("pane_id", p.ID), equals("pid", itoa(p.ServerPID)))
 }
@@ -63,8 +63,8 @@ func (s *Server) when(ctx context.Context, p Pane, condition string, commands ..
 	here, mark := p.exists(), host.Token()
 	output, err := s.do(ctx, Command{
 		"if-shell", "-F", "-t", p.ID, allOf(here, condition),
-		join(append(commands, say(mark+"yes"))...),
-		join(Command{"if-shell", "-F", "-t", p.ID, here, join(say(mark + "no"))}),
+		join(append(commands, echo(mark+"yes"))...),
+		join(Command{"if-shell", "-F", "-t", p.ID, here, join(echo(mark + "no"))}),
 	})
 	if err != nil {
 		return false, p.explain(err)

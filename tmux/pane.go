@@ -10,7 +10,7 @@ import (
 	"tmux-bridge/tmux/option"
 )
 
-// A Pane is what tmux said of a pane at one moment.
+// A Pane is a snapshot of a pane's properties.
 type Pane struct {
 	ID, Label            string
 	Session, SessionID   string
@@ -22,7 +22,7 @@ type Pane struct {
 	Dead                 bool
 	ServerPID            int
 	Socket               string
-	// Inner is not from tmux, and is set by whoever looks at the pane's processes.
+	// Inner does not come from tmux. The caller sets it after inspecting the pane's processes.
 	Inner Program
 
 	active, windowActive bool
@@ -55,9 +55,9 @@ func (p Pane) String() string {
 // Position returns session:window.pane.
 func (p Pane) Position() string { return p.Session + ":" + itoa(p.Window) + "." + itoa(p.Index) }
 
-// life names one run of one program in the pane. Pane ids start again with a
-// new server, and outlast a respawn.
-func (p Pane) life() string { return itoa(p.ServerPID) + "-" + itoa(p.PID) }
+// instance is the pids of the server and the pane, so it changes when either restarts. A
+// pane's id does not: a new server reuses ids, and respawn-pane keeps them.
+func (p Pane) instance() string { return itoa(p.ServerPID) + "-" + itoa(p.PID) }
 
 func (p Pane) gone() *Error { return fail(Dead, "pane %s is gone", p) }
 
@@ -81,9 +81,9 @@ func (s *Server) rows(ctx context.Context, filter string) ([]Pane, error) {
 	}
 }
 
-// list is rows, less the labels that come from a window, a session or the
-// server. A format cannot tell those from the pane's own, so that takes a
-// second request, unless option.OwnLabel vouches for the label.
+// list is rows without the labels that are inherited from a window, a session or the
+// server. A format cannot tell those from the pane's own, so this takes a second
+// request, unless option.OwnLabel equals the label.
 func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	panes, err := s.rows(ctx, filter)
 	var labelled []*Pane
@@ -92,14 +92,14 @@ func (s *Server) list(ctx context.Context, filter string) ([]Pane, error) {
 	for i := range panes {
 		if p := &panes[i]; p.Label != "" && p.Label != p.ownLabel {
 			labelled = append(labelled, p)
-			commands = append(commands, Command{"show-options", "-pq", "-t", p.ID, option.Label}, say(mark))
+			commands = append(commands, Command{"show-options", "-pq", "-t", p.ID, option.Label}, echo(mark))
 		}
 	}
 	if len(labelled) == 0 {
 		return panes, err
 	}
 	output, err := s.do(ctx, commands...)
-	if IsKind(err, Failed) { // On tmux 3.2, a pane that has just closed fails them all.
+	if IsKind(err, Failed) { // On tmux 3.2, all the commands fail if one pane has just closed.
 		now, _ := s.rows(ctx, filter)
 		if !slices.EqualFunc(now, panes, func(a, b Pane) bool { return a.ID == b.ID }) {
 			return s.list(ctx, filter)
@@ -129,7 +129,7 @@ func distinct(panes []Pane) []Pane {
 	})
 }
 
-// Refresh returns what tmux says of the pane now.
+// Refresh returns a new snapshot of the pane.
 func (s *Server) Refresh(ctx context.Context, p Pane) (Pane, error) {
 	panes, err := s.list(ctx, equals("pane_id", p.ID))
 	if err != nil {
@@ -141,7 +141,7 @@ func (s *Server) Refresh(ctx context.Context, p Pane) (Pane, error) {
 	return panes[0], nil
 }
 
-// explain names the pane in an error that means it no longer exists.
+// explain rewrites an error to name the pane, and to say so if the pane is gone.
 func (p Pane) explain(err error) error {
 	switch {
 	case IsKind(err, NoServer):
@@ -161,7 +161,7 @@ func (p Pane) explain(err error) error {
 }
 
 // Jobs returns the foreground job of each pane. Where its processes cannot be
-// seen, as from a container, there is one, with tmux's name for it.
+// seen, as from a container, the job has one process, with tmux's name for it.
 func (s *Server) Jobs(ctx context.Context, panes ...Pane) ([]host.Job, error) {
 	if len(panes) == 0 {
 		return nil, nil

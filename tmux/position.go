@@ -10,30 +10,30 @@ import (
 
 // A Position is how far someone has followed a pane's output: a line, the text around
 // it by which to find it again, and what was consumed from there on. The zero Position
-// is the top of the screen at the first look.
+// is the top of the screen at the first capture.
 type Position struct {
-	life string
+	instance string
 	place
-	around  []digest // the Above lines before it, then the finished lines from it on
-	seen    []digest // what was consumed of each line from it on
-	beneath []digest // the same for the screen that a full-screen program hides
-	pace    int      // the rows that scrolled before the last look
-	back    int      // the rows to capture on top of those; see lookBack
+	around     []digest // the lines before it (Above of them), then the finished lines from it on
+	seen       []digest // what was consumed of each line from it on
+	mainScreen []digest // the same for the screen that a full-screen program hides
+	scrolled   int      // the rows that scrolled before the last capture
+	extraRows  int      // more rows to capture; see repeatSearchRows
 }
 
 type place struct {
 	Width, Row int32 // Row counts from the oldest in history
-	Above      int32
+	Above      int32 // how many lines before it are in around
 	Run        run
-	Blind      bool // what a full-screen program hides was never seen
+	MainUnseen bool // the screen behind a full-screen program was never seen
 	Alternate  bool
 }
 
 // anchorLines is how many lines identify a place in history.
 const anchorLines = 24
 
-// A digest stands for the ink of a line, since tmux may add or drop blanks where it
-// wraps. The zero digest stands for nothing, and one without a hash for any ink.
+// A digest is the length and hash of a line without its blanks, which tmux may add or drop where it
+// wraps. The zero digest matches nothing. One without a hash matches any text of that length.
 type digest struct{ Length, Hash uint32 }
 
 func digestOf(text string) digest {
@@ -41,10 +41,10 @@ func digestOf(text string) digest {
 	return d
 }
 
-// digestUpTo digests at most that much ink, and returns where in the text it stopped.
-func digestUpTo(text string, ink uint32) (d digest, end int) {
+// digestUpTo digests at most length non-blank bytes, and returns where in the text it stopped.
+func digestUpTo(text string, length uint32) (d digest, end int) {
 	const basis, prime = 2166136261, 16777619 // FNV-1a
-	for d.Hash = basis; end < len(text) && d.Length < ink; end++ {
+	for d.Hash = basis; end < len(text) && d.Length < length; end++ {
 		if c := text[end]; c != ' ' && c != '\t' {
 			d = digest{d.Length + 1, (d.Hash ^ uint32(c)) * prime}
 		}
@@ -52,7 +52,7 @@ func digestUpTo(text string, ink uint32) (d digest, end int) {
 	return d, end
 }
 
-// prefix returns how many bytes at the start of a line d stands for, or -1.
+// prefix returns how many bytes at the start of a line match d, or -1.
 func (d digest) prefix(line string) int {
 	got, end := digestUpTo(line, d.Length)
 	if got == d || d.Hash == 0 && d.Length > 0 && got.Length == d.Length {
@@ -68,15 +68,15 @@ type encodedHead struct {
 
 func (p Position) encode() string {
 	data, _ := binary.Append(nil, binary.BigEndian, encodedHead{p.place, uint32(len(p.around)), uint32(len(p.seen))})
-	for _, d := range slices.Concat(p.around, p.seen, p.beneath) {
+	for _, d := range slices.Concat(p.around, p.seen, p.mainScreen) {
 		data = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(data, d.Length), d.Hash)
 	}
-	return p.life + "." + base64.RawURLEncoding.EncodeToString(data)
+	return p.instance + "." + base64.RawURLEncoding.EncodeToString(data)
 }
 
 // decodePosition returns the zero Position for anything that encode did not write.
 func decodePosition(note string) Position {
-	life, text, _ := strings.Cut(note, ".")
+	instance, text, _ := strings.Cut(note, ".")
 	data, _ := base64.RawURLEncoding.DecodeString(text)
 	var head encodedHead
 	size, err := binary.Decode(data, binary.BigEndian, &head)
@@ -86,5 +86,5 @@ func decodePosition(note string) Position {
 	if err != nil || around+seen > len(all) || head.Place.Above < 0 || int(head.Place.Above) > around {
 		return Position{}
 	}
-	return Position{life: life, place: head.Place, around: all[:around], seen: all[around:][:seen], beneath: all[around+seen:]}
+	return Position{instance: instance, place: head.Place, around: all[:around], seen: all[around:][:seen], mainScreen: all[around+seen:]}
 }

@@ -3,7 +3,7 @@ package tmux
 import "strings"
 
 // A Command is one tmux command and its arguments. Every argument reaches tmux
-// byte for byte; none may hold NUL.
+// byte for byte; none may contain NUL.
 type Command []string
 
 // join writes commands as one line of tmux's language. When one of them fails,
@@ -53,7 +53,7 @@ func EscapeFormat(text string) string {
 		rest := strings.TrimLeft(text[start:], "#")
 		end := len(text) - len(rest)
 		format.WriteString(text[:end])
-		// tmux copies a run of # that ends in [ as it stands.
+		// tmux copies a run of # that ends in [ unchanged.
 		if !strings.HasPrefix(rest, "[") {
 			format.WriteString(text[start:end])
 		}
@@ -69,9 +69,9 @@ func equals(variable, value string) string {
 	return "#{==:#{" + variable + "}," + value + "}"
 }
 
-// resembles returns a format that is true when variable has that value, and for
-// some others. It narrows a list without putting the user's text in a format.
-func resembles(variable, value string) string {
+// roughlyEquals returns a format that is true when variable has that value, and for
+// some similar values. It narrows a list without putting the user's text in a format.
+func roughlyEquals(variable, value string) string {
 	letters := strings.FieldsFunc(value, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
 	})

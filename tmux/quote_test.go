@@ -96,7 +96,7 @@ func TestFormatsKeepTextAsText(t *testing.T) {
 		if got := must(s.Capture(ctx, pane, "@v")).Options[0]; got != text {
 			t.Fatalf("the format for %q gave %q", text, got)
 		}
-		if !must(s.when(ctx, pane, resembles("@v", text))) {
+		if !must(s.when(ctx, pane, roughlyEquals("@v", text))) {
 			t.Fatalf("%q does not resemble itself", text)
 		}
 	}
@@ -112,7 +112,7 @@ func TestABatchCutShortRunsNothing(t *testing.T) {
 		c.batches = c.batches[1:]
 		must(input.WriteString(batch[:cut]))
 		_ = input.Close()
-		c.finish(s.Patience * 10)
+		c.finish(s.MaxSilence * 10)
 		ran := real.Tmux("show-options", "-gqv", "@a") != ""
 		if whole := cut >= len(batch)-1; ran != whole {
 			t.Fatalf("%q: ran is %v", batch[:cut], ran)

@@ -10,14 +10,14 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// Raw runs any one tmux command and returns what it prints. It has a client to
-// itself, since it may be malformed or may wait. A new-session starts the server.
+// Raw runs any one tmux command and returns what it prints. It gets its own
+// client, since it may be malformed or may block. A new-session starts the server.
 func (s *Server) Raw(ctx context.Context, command Command) (string, error) {
 	if len(command) == 0 {
 		return "", fail(Invalid, "no tmux command was given")
 	}
 	if slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "\x00") }) {
-		return "", fail(Invalid, "a tmux argument cannot hold a NUL byte")
+		return "", fail(Invalid, "a tmux argument cannot contain a NUL byte")
 	}
 	argv := s.command("source-file", "-")
 	if slices.Contains([]string{"new", "new-session", "start", "start-server"}, command[0]) {
@@ -25,7 +25,7 @@ func (s *Server) Raw(ctx context.Context, command Command) (string, error) {
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	go s.cancelWhenSilent(ctx, cancel)
+	go s.cancelIfStopped(ctx, cancel)
 
 	run := func(ctx context.Context, commands ...Command) (string, error) { return s.runAlone(ctx, argv, commands) }
 	if target, ok := queryTarget(command); ok {
@@ -51,25 +51,25 @@ func queryTarget(command Command) (target string, ok bool) {
 
 // runAlone runs commands in a client of their own.
 func (s *Server) runAlone(ctx context.Context, argv []string, commands []Command) (string, error) {
-	// A user's hook that fails also sets the exit code, so a mark shows success. It cannot
-	// follow a command that goes on after a failure, or that uses up the client's stdout.
+	// A user's hook that fails also sets the exit code, so a printed mark shows success. No mark can
+	// follow a command that continues after a failure, or that takes over the client's stdout.
 	done, name := host.Token(), commands[len(commands)-1][0]
 	if !slices.ContainsFunc([]string{"run", "if", "so", "show-b", "showb", "sa"}, func(start string) bool { return strings.HasPrefix(name, start) }) {
-		commands = append(commands, say(done))
+		commands = append(commands, echo(done))
 	}
-	// tmux hands a file's syntax error to whichever client ends next. That of an
-	// if-shell goes to its own.
+	// tmux reports a syntax error in a file to whichever client ends next. Inside an
+	// if-shell, the error goes to the client that sent it.
 	output, err := s.Host.Run(ctx, "%if 1\n"+join(Command{"if-shell", "-F", "1", join(commands...)})+"\n%endif\n", argv...)
 	printed, _, finished := strings.Cut(output.Stdout, done+"\n")
 	if err != nil || output.Code == 0 || finished {
 		return printed, FromHost(err)
 	}
-	complaint := strings.TrimSpace(cmp.Or(output.Stderr, output.Stdout))
-	return "", s.explain(strings.TrimPrefix(complaint, "-:2: "))
+	line := strings.TrimSpace(cmp.Or(output.Stderr, output.Stdout))
+	return "", s.explain(strings.TrimPrefix(line, "-:2: "))
 }
 
-// cancelWhenSilent tells a command that waits by design from a server that is stopped.
-func (s *Server) cancelWhenSilent(ctx context.Context, cancel context.CancelCauseFunc) {
+// cancelIfStopped cancels a slow command only if the server has stopped answering altogether.
+func (s *Server) cancelIfStopped(ctx context.Context, cancel context.CancelCauseFunc) {
 	for sleep(ctx, time.Second) == nil {
 		if _, _, err := s.Version(ctx); IsKind(err, Timeout) {
 			cancel(err)

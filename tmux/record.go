@@ -7,7 +7,7 @@ import (
 	"tmux-bridge/tmux/host"
 )
 
-// A layout prints tmux variables so that they can be told apart whatever they hold.
+// A layout is a format that prints tmux variables with a random separator, so any value can be read back.
 type layout struct {
 	format, separator string
 	width             int

@@ -11,19 +11,19 @@ import (
 
 // exchangeOnce runs one batch in a client of its own, which on another host takes one round
 // trip. It never retries: after a lost connection, nobody knows whether the batch ran.
-func (s *Server) exchangeOnce(requests []*request, mark string, texts []string) (output string, complaints []string, err error) {
+func (s *Server) exchangeOnce(requests []*request, mark string, texts []string) (output string, errorLines []string, err error) {
 	var input string
 	argv := s.command("source-file", "-")
 	if len(texts) == 0 {
 		input = frame(requests, mark, nil)
 	} else {
-		input, argv = offerScript(requests, mark, texts), append([]string{"/bin/sh", "-s", "--"}, argv...)
+		input, argv = batchScript(requests, mark, texts), append([]string{"/bin/sh", "-s", "--"}, argv...)
 	}
-	result, err := s.Host.RunWithin(context.Background(), s.Patience, input, argv...)
-	if link, ok := errors.AsType[*host.LinkError](err); ok && link.Silent {
-		return "", nil, s.silent().hint("check the link, and that the server is not stopped")
+	result, err := s.Host.RunWithin(context.Background(), s.MaxSilence, input, argv...)
+	if link, ok := errors.AsType[*host.LinkError](err); ok && link.TimedOut {
+		return "", nil, s.timedOut().hint("check the connection, and that the server's process is not stopped")
 	}
-	return result.Stdout, splitComplaints(result.Stderr), FromHost(err)
+	return result.Stdout, splitLines(result.Stderr), FromHost(err)
 }
 
 // FromHost turns a failure to reach a host or its tmux into an Error, and leaves others as they are.
@@ -37,7 +37,7 @@ func FromHost(err error) error {
 }
 
 // Folder returns the absolute path of a folder on the server's host, or "" if it cannot
-// be entered. A leading ~ is the home folder, where a relative path starts on another host.
+// be entered. A leading ~ is the home folder. On another host, a relative path starts there too.
 func (s *Server) Folder(ctx context.Context, path string) (string, error) {
 	if path == "" || strings.Contains(path, "\x00") {
 		return "", nil

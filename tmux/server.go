@@ -25,8 +25,8 @@ type Address struct {
 // requests that are made at the same moment share one batch.
 type Server struct {
 	Address
-	// Patience is how long the server may stay silent before a request fails.
-	Patience time.Duration
+	// MaxSilence is how long the server may stay silent before a request fails.
+	MaxSilence time.Duration
 
 	mu      sync.Mutex
 	queue   []*request
@@ -49,7 +49,7 @@ func New(address Address) *Server {
 	if address.Host == nil {
 		address.Host = host.Local{}
 	}
-	return &Server{Address: address, Patience: 5 * time.Second, wake: make(chan struct{}, 1)}
+	return &Server{Address: address, MaxSilence: 5 * time.Second, wake: make(chan struct{}, 1)}
 }
 
 // command returns the command line of a client with these arguments.
@@ -71,21 +71,21 @@ func (s *Server) String() string {
 	return name
 }
 
-// Prepare starts a client ahead of need, so that its start overlaps the caller's own.
+// Prepare starts a client early, so that it starts up while the caller does.
 func (s *Server) Prepare() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.serving {
 		s.serving = true
 		d := &dispatcher{Server: s}
-		d.current, _ = s.startClient(0) // The first request meets the same error.
+		d.current, _ = s.startClient(0) // The first request reports the same error.
 		go d.serve()
 	}
 }
 
 // do runs commands with nothing else in between, up to the first that fails, and
 // returns what they and the user's hooks print. They must be well formed and must
-// not wait: see Raw.
+// not block: see Raw.
 func (s *Server) do(ctx context.Context, commands ...Command) (string, error) {
 	return s.doWith(ctx, nil, commands...)
 }
@@ -103,7 +103,7 @@ func (s *Server) doWith(ctx context.Context, buffers []buffer, commands ...Comma
 		go (&dispatcher{Server: s}).serve()
 	}
 	s.mu.Unlock()
-	nudge(s.wake)
+	wakeUp(s.wake)
 
 	select {
 	case <-r.done:
@@ -119,12 +119,12 @@ func (s *Server) doWith(ctx context.Context, buffers []buffer, commands ...Comma
 	}
 }
 
-// inFlight is the cancellation of a request that may run all the same.
+// inFlight is the cancellation of a request that was already sent, and so may still run.
 type inFlight struct{ error }
 
 func (e inFlight) Unwrap() error { return e.error }
 
-func nudge(signal chan<- struct{}) {
+func wakeUp(signal chan<- struct{}) {
 	select {
 	case signal <- struct{}{}:
 	default:
@@ -141,24 +141,24 @@ func (s *Server) Version(ctx context.Context) (version, socket string, err error
 	return "", "", err
 }
 
-// explain turns a client's last words into an error.
-func (s *Server) explain(complaint string) *Error {
+// explain turns a line of a client's stderr into an error.
+func (s *Server) explain(line string) *Error {
 	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(complaint, w) })
+		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(line, w) })
 	}
 	connecting := has("error connecting to", "couldn't create directory", "couldn't read directory")
 	switch {
 	case connecting && has("Operation not permitted", "Permission denied", "Read-only"), has("access not allowed"):
-		return fail(Unreachable, "access to %s was denied: %s", s, complaint).
+		return fail(Unreachable, "access to %s was denied: %s", s, line).
 			hint("in a sandbox, run this outside it or use the tools of `tmux-bridge mcp`; otherwise check who owns the socket")
 	case has("no server running"), connecting && has("No such file"):
 		return fail(NoServer, "%s is not running", s).
 			hint("start tmux, or pick a server with -S, -L or TMUX_BRIDGE_SOCKET")
 	case has("server exited", "protocol version mismatch"):
-		return fail(Unreachable, "lost %s: %s", s, complaint).
-			hint("it ended, or is newer than the tmux on PATH; `tmux-bridge doctor` tells which")
+		return fail(Unreachable, "lost %s: %s", s, line).
+			hint("the server ended, or is newer than the tmux on PATH; run `tmux-bridge doctor` to see which")
 	case connecting:
-		return fail(Unreachable, "cannot reach %s: %s", s, complaint)
+		return fail(Unreachable, "cannot reach %s: %s", s, line)
 	}
-	return fail(Failed, "tmux: %s", complaint)
+	return fail(Failed, "tmux: %s", line)
 }

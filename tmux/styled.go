@@ -54,7 +54,7 @@ func parseStyledRow(line string, style *Span) []Span {
 		}
 	}
 	closeSpan()
-	if style.Inverse && !wasInverse { // tmux trims a last blank, also one that is a caret.
+	if style.Inverse && !wasInverse { // tmux trims a last blank, even one that is drawn as a cursor.
 		open, text = *style, append(text, ' ')
 		closeSpan()
 	}

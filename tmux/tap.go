@@ -23,7 +23,7 @@ var limitOutput = `trap "" XFSZ; ulimit -f ` + itoa((MaxOutput+1<<20)/512)
 //go:embed tap.sh
 var tapScript string
 
-// A Tap hands a script to a pane's shell and carries back the bytes that it writes.
+// A Tap gives a script to a pane's shell and returns the bytes that it writes.
 // It is a sh process on the server's host, which keeps a private folder with:
 //
 //	run     the script
@@ -33,18 +33,18 @@ var tapScript string
 //	done    a file that the script makes if it reaches its end
 type Tap struct {
 	Folder string
-	// Piped means that the tap has the pane's pipe, and so all that its terminal gets.
+	// Piped means that the tap has the pane's pipe-pane, and so gets all output to its terminal.
 	Piped bool
 
-	server  *Server
-	pane    Pane
-	process *exec.Cmd
-	stdin   io.WriteCloser
-	notices chan string
-	offset  int64 // in the output file
-	unread  []byte
-	ended   bool      // the output has
-	left    time.Time // when the shell dropped the script
+	server    *Server
+	pane      Pane
+	process   *exec.Cmd
+	stdin     io.WriteCloser
+	notices   chan string
+	offset    int64 // in the output file
+	unread    []byte
+	ended     bool      // no more output will come
+	abandoned time.Time // when the shell left the script before its end
 }
 
 // Tap starts a Tap, which must be closed. It leaves the pane alone until Open.
@@ -81,7 +81,7 @@ func (t *Tap) relayNotices(stderr io.Reader) {
 
 // await returns the rest of the next notice that starts with word.
 func (t *Tap) await(ctx context.Context, word string) (string, error) {
-	for said := "it ended"; ; {
+	for last := "the shell that manages it ended"; ; {
 		select {
 		case <-ctx.Done():
 			return "", context.Cause(ctx)
@@ -89,9 +89,9 @@ func (t *Tap) await(ctx context.Context, word string) (string, error) {
 			if rest, ok := strings.CutPrefix(notice, word); ok {
 				return rest, nil
 			} else if !open || notice == "closed" {
-				return "", fail(Failed, "cannot keep a temporary folder for pane %s: %s", t.pane, said)
+				return "", fail(Failed, "cannot set up a temporary folder for pane %s: %s", t.pane, last)
 			}
-			said = cmp.Or(notice, said)
+			last = cmp.Or(notice, last)
 		}
 	}
 }
@@ -101,7 +101,7 @@ func (t *Tap) Open(ctx context.Context) (err error) {
 	if t.Folder, err = t.await(ctx, "folder "); err != nil {
 		return err
 	}
-	// This ends when the tap does, and with -I tmux frees the pipe as soon as it has.
+	// The copier ends when the tap does. With -I, tmux then frees the pipe at once.
 	copier := "exec 3<&0 >/dev/null; cd " + host.Quote(t.Folder) + " || exit; " + limitOutput +
 		"; cat <&3 4>out >>output & exec </dev/null 3<&-; read -r _ <alive; kill $!"
 	t.Piped, err = t.server.when(ctx, t.pane, allOf(equals("pane_pipe", "0"), equals("pane_dead", "0")),
@@ -119,15 +119,15 @@ func (t *Tap) Store(ctx context.Context, script string) error {
 		}
 		relay = "to_terminal " + host.Quote(terminal.Path)
 	}
-	go io.WriteString(t.stdin, relay+"\nprintf %s "+host.Quote(script)+" >run || exit; echo stored >&2\n") //nolint:errcheck // No notice comes.
+	go io.WriteString(t.stdin, relay+"\nprintf %s "+host.Quote(script)+" >run || exit; echo stored >&2\n") //nolint:errcheck // If this fails, await does too.
 	_, err := t.await(ctx, "stored")
 	return err
 }
 
-// Read returns the output up to a marker, and drops the marker. Without it, the
-// text is what has come, and found is false: the shell has left the script, or the
-// pane has closed or lost its pipe, or a patience other than 0 has run out.
-func (t *Tap) Read(ctx context.Context, marker string, patience time.Duration) (text string, found bool, err error) {
+// Read returns the output up to a marker, and drops the marker. It returns the output so
+// far, with found false, if the shell has left the script, the pane has closed or lost
+// its pipe, or limit has passed. A limit of 0 is no limit.
+func (t *Tap) Read(ctx context.Context, marker string, limit time.Duration) (text string, found bool, err error) {
 	began := time.Now()
 	for searched, pause := 0, shortestPause; ; {
 		if at := bytes.Index(t.unread[searched:], []byte(marker)); at >= 0 {
@@ -138,39 +138,39 @@ func (t *Tap) Read(ctx context.Context, marker string, patience time.Duration) (
 			return "", false, fail(Invalid, "the output in pane %s is over the limit of %d MiB", t.pane, MaxOutput>>20).
 				hint("send it to a file")
 		}
-		// The last output takes another way than the notice that the shell has left, and may be behind.
-		over := t.ended || !t.left.IsZero() && time.Since(t.left) > 500*time.Millisecond
+		// The last output may arrive after the notice that the shell has left the script.
+		finished := t.ended || !t.abandoned.IsZero() && time.Since(t.abandoned) > 500*time.Millisecond
 		chunk, err := t.server.Host.Read(ctx, t.Folder+"/output", t.offset, 4<<20)
 		t.unread, t.offset = append(t.unread, chunk...), t.offset+int64(len(chunk))
 		switch {
 		case ctx.Err() != nil:
 			return string(t.unread), false, context.Cause(ctx)
 		case err != nil:
-			return string(t.unread), false, cmp.Or(t.checkLink(ctx), FromHost(err))
+			return string(t.unread), false, cmp.Or(t.checkConnection(ctx), FromHost(err))
 		case len(chunk) > 0:
 			pause = shortestPause
-		case over:
-			return string(t.unread), false, t.checkLink(ctx)
-		case patience > 0 && time.Since(began) > patience:
+		case finished:
+			return string(t.unread), false, t.checkConnection(ctx)
+		case limit > 0 && time.Since(began) > limit:
 			return string(t.unread), false, nil
 		default:
-			pause = t.rest(ctx, pause)
+			pause = t.waitForNotice(ctx, pause)
 		}
 	}
 }
 
-// How long Read waits between looks at the output file. The script's start and end cut that short.
+// How long Read waits between reads of the output file. The script's start and end cut that short.
 const (
 	shortestPause = 100 * time.Microsecond
 	longestPause  = 200 * time.Millisecond
 )
 
-// rest waits for a notice or for this long, and returns how long to wait next.
-func (t *Tap) rest(ctx context.Context, pause time.Duration) time.Duration {
+// waitForNotice waits for a notice or for this long, and returns how long to wait next.
+func (t *Tap) waitForNotice(ctx context.Context, pause time.Duration) time.Duration {
 	select {
 	case notice, open := <-t.notices:
 		if t.ended = notice == "ended" || !open; notice == "left" {
-			t.left = time.Now()
+			t.abandoned = time.Now()
 		}
 		return shortestPause
 	case <-time.After(pause):
@@ -179,8 +179,8 @@ func (t *Tap) rest(ctx context.Context, pause time.Duration) time.Duration {
 	return min(2*pause, longestPause)
 }
 
-// checkLink tells output that has ended from a link that has.
-func (t *Tap) checkLink(ctx context.Context) error {
+// checkConnection returns an error if the output ended because the connection dropped.
+func (t *Tap) checkConnection(ctx context.Context) error {
 	if !t.server.Host.CanDisconnect() {
 		return nil
 	}
@@ -195,9 +195,9 @@ func (t *Tap) checkLink(ctx context.Context) error {
 
 // Close gives the pipe back and removes the folder.
 func (t *Tap) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), t.server.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), t.server.MaxSilence)
 	defer cancel()
-	// Output ends when someone else takes the pipe, which is then not ours to close.
+	// If the output has ended, someone else may have the pipe now, so leave it open.
 	if t.Piped && !t.ended {
 		_, _ = t.server.when(ctx, t.pane, "1", Command{"pipe-pane", "-t", t.pane.ID})
 	}

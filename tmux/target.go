@@ -29,20 +29,20 @@ func NeedsSession(selector string) bool {
 
 type sessionKey struct{}
 
-// InSession returns a context in which such a position is in this session. Without one, it
-// is in the only session that has it.
+// InSession returns a context in which a position without a session means this session.
+// Otherwise it means the only session that has that position.
 func InSession(ctx context.Context, session string) context.Context {
 	return context.WithValue(ctx, sessionKey{}, session)
 }
 
 // Resolve returns the one pane that a target names. Unlike tmux, it never
-// settles for a prefix or a near match.
+// accepts a prefix or a near match.
 func (s *Server) Resolve(ctx context.Context, target string) (Pane, error) {
-	filter := resembles(option.Label, target)
+	filter := roughlyEquals(option.Label, target)
 	if isPaneID(target) {
 		filter = equals("pane_id", target)
 	} else if session, _, ok := strings.Cut(target, ":"); ok {
-		filter = resembles("session_name", session)
+		filter = roughlyEquals("session_name", session)
 	} else if isPosition(target) {
 		filter = "1"
 	}
@@ -52,7 +52,7 @@ func (s *Server) Resolve(ctx context.Context, target string) (Pane, error) {
 	}
 	pane, err := pick(ctx, rows, target)
 	if IsKind(err, NotFound) {
-		// All the labels make the suggestion.
+		// List all panes, so that the error can suggest a similar label.
 		if rows, err = s.list(ctx, "1"); err == nil {
 			return pick(ctx, rows, target)
 		}
@@ -61,7 +61,7 @@ func (s *Server) Resolve(ctx context.Context, target string) (Pane, error) {
 }
 
 // Select returns the panes that a comma list of targets and label globs names,
-// each once, in its order. With lenient, a target that names none is passed over.
+// each once, in its order. With lenient, a target that matches no pane is skipped.
 func (s *Server) Select(ctx context.Context, selector string, lenient bool) ([]Pane, error) {
 	rows, err := s.list(ctx, "1")
 	if err != nil {
@@ -166,7 +166,7 @@ func (p Pane) isAt(place string) bool {
 	return p.active && inWindow(place)
 }
 
-// CheckLabel says why a label could not be used as a target, if so.
+// CheckLabel returns an error for a label that could not be used as a target.
 func CheckLabel(label string) error {
 	var reason string
 	switch {
@@ -177,11 +177,11 @@ func CheckLabel(label string) error {
 	case strings.TrimSpace(label) != label:
 		reason = "it starts or ends with a space"
 	case checkText(label) != nil || strings.ContainsAny(label, "\n\t"):
-		reason = "it holds a control character"
+		reason = "it contains a control character"
 	case isPaneID(label) || isPosition(label):
-		reason = "it reads as a pane id or a position"
+		reason = "it looks like a pane id or a position"
 	case strings.ContainsAny(label, ",*?"):
-		reason = "selectors give , * and ? a meaning"
+		reason = "the characters , * and ? are reserved for selectors"
 	default:
 		return nil
 	}

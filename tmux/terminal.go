@@ -26,7 +26,7 @@ func InnerProgram(job host.Job) Program {
 func (p Pane) terminal() host.Terminal { return host.Terminal{Path: p.TTY, PID: p.PID} }
 
 // wrappedJob returns the mode of the pane's own terminal, and the pane's job if that mode
-// is raw. A wrapper needs raw mode, so other panes are spared the look at their processes.
+// is raw. A wrapper needs raw mode, so the processes of other panes are not inspected.
 func (s *Server) wrappedJob(ctx context.Context, p Pane) (*host.Mode, host.Job, error) {
 	mode, err := s.Host.Mode(ctx, p.terminal())
 	if !mode.IsRaw() {

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// MaxText is the most text that one input may hold.
+	// MaxText is the most text that one input may contain.
 	MaxText = 16 << 20
-	// maxTyped is the longest line that goes as keystrokes.
+	// maxTyped is the longest line that is sent as keystrokes.
 	maxTyped = 512
 	// maxKeys bounds the bytes of key names in one input.
 	maxKeys = 64 << 10
@@ -38,7 +38,7 @@ func checkText(text string) error {
 		return nil
 	}
 	r, _ := utf8.DecodeRuneInString(text[at:])
-	return fail(Invalid, "line %d of the text holds the control character %q", 1+strings.Count(text[:at], "\n"), r).
+	return fail(Invalid, "line %d of the text contains the control character %q", 1+strings.Count(text[:at], "\n"), r).
 		hint("remove it; `tmux-bridge keys` sends control keys")
 }
 
@@ -55,7 +55,7 @@ func (s *Server) prepareText(ctx context.Context, p Pane, in *Input) (err error)
 		}
 	}
 	if in.Text = texts[len(texts)-1]; in.Quoted && len(in.Text) > maxKeys {
-		return fail(Refused, "the shell in pane %s takes several lines only up to %d KiB", p, maxKeys>>10).hint("put them in a file, or use exec")
+		return fail(Refused, "the shell in pane %s accepts at most %d KiB of multi-line text", p, maxKeys>>10).hint("put them in a file, or use exec")
 	} else if in.Quoted || len(in.Text) <= maxTyped && !strings.ContainsAny(in.Text, "\n\t") {
 		in.Pastes = texts[:len(texts)-1]
 	} else {
@@ -75,7 +75,7 @@ func (s *Server) prepareText(ctx context.Context, p Pane, in *Input) (err error)
 	}
 	limit, err := s.LineLimit(ctx, p)
 	if limit > 0 && longest > limit {
-		return fail(Refused, "a line of %d bytes is too long for pane %s: its program reads whole lines, and the terminal keeps %d bytes of one", longest, p, limit).
+		return fail(Refused, "a line of %d bytes is too long for pane %s: its program reads whole lines, and the terminal keeps only %d bytes of a line", longest, p, limit).
 			hint("break the line up, or put the text in a file")
 	}
 	return err

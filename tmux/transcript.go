@@ -9,7 +9,7 @@ import (
 type transcript struct {
 	*Screen
 	lines  []string
-	lineOf []int // for each captured row
+	lineOf []int // for each captured row, the index of its line
 	top    int   // the first line on the screen
 	cut    bool  // history goes further back than the capture
 }
@@ -17,7 +17,7 @@ type transcript struct {
 func transcribe(screen *Screen) transcript {
 	lines, lineOf := logicalLines(screen)
 	if top := lineOf[len(screen.above)]; screen.historyLimit == 0 && screen.history > 0 {
-		// A resize put those lines there, and later ones scroll away without following them.
+		// With history off, only a resize puts lines there. Later lines never join them, so ignore them.
 		bare := *screen
 		bare.history, bare.above = 0, nil
 		screen, lines, lineOf = &bare, lines[top:], lineOf[len(screen.above):]
@@ -28,23 +28,23 @@ func transcribe(screen *Screen) transcript {
 	return transcript{screen, lines, lineOf, lineOf[len(screen.above)], screen.depth < screen.history}
 }
 
-// At its limit, tmux drops a tenth of the history at a time. It keeps no count of that.
+// dropStep is how many rows tmux drops at a time from a full history. It keeps no count of them.
 func (s *Screen) dropStep() int { return max(s.historyLimit/10, 1) }
 
 func (s *Screen) mayHaveDropped() bool { return s.history > s.historyLimit-s.dropStep() }
 
-// lookBack is how many rows above a place are searched for a repeat of it. In a full history, a
-// place that repeats can be taken for its twin, and the rows that were dropped go unnoticed.
-func (s *Screen) lookBack() int {
+// repeatSearchRows is how many rows above a position are searched for the same text. In a full
+// history, a position can be confused with a repeat of it, which would hide dropped rows.
+func (s *Screen) repeatSearchRows() int {
 	if !s.mayHaveDropped() {
 		return 0
 	}
 	return min(s.dropStep(), 500)
 }
 
-// hasTwin reports whether the lines just above a line may also be above an earlier one.
-func (t transcript) hasTwin(line int) bool {
-	if row, _ := slices.BinarySearch(t.lineOf, line-anchorLines); t.cut && row < t.lookBack() {
+// repeatsEarlier reports whether the lines just above a line may also appear earlier.
+func (t transcript) repeatsEarlier(line int) bool {
+	if row, _ := slices.BinarySearch(t.lineOf, line-anchorLines); t.cut && row < t.repeatSearchRows() {
 		return true
 	}
 	for earlier := line - 1; earlier > anchorLines; earlier-- {
@@ -55,12 +55,12 @@ func (t transcript) hasTwin(line int) bool {
 	return false
 }
 
-// A run is the lines just above a line that repeat with a short period. Its length and
-// the line before it are what tell a place in it from another.
+// A run is the lines just above a line that repeat with a short period. Only its length and
+// the line before it distinguish one position in it from another.
 type run struct {
-	Length  int32 // 0 for one that the anchor lines outreach
-	Before  digest
-	Endless bool // it goes back as far as could be seen
+	Length    int32 // 0 if it is short enough for the anchor lines to cover
+	Before    digest
+	Unbounded bool // it reaches the top of the capture
 }
 
 func (t transcript) runAbove(line int) run {
@@ -76,17 +76,17 @@ func (t transcript) runAbove(line int) run {
 	return run{}
 }
 
-// enoughLines is how many different lines identify a place when the rest have gone.
+// enoughLines is how many different lines identify a position when the other anchor lines are gone.
 const enoughLines = 3
 
-// How well a line fits a Position.
+// A fit is how well a line matches a Position.
 type fit int
 
 const (
-	misfit   fit = iota
-	hidden       // the capture does not reach back far enough to tell
-	likely       // little is left to compare
-	repeated     // it fits, and others may too
+	noMatch      fit = iota
+	needsHistory     // the capture does not reach back far enough to tell
+	likely           // it matches, but little is left to compare
+	repeated         // it matches, and other lines may too
 	certain
 )
 
@@ -94,9 +94,9 @@ const (
 func (t transcript) fit(from Position, line int) fit {
 	first := line - int(from.Above)
 	if first <= 0 && t.cut {
-		return hidden
+		return needsHistory
 	} else if first < 0 && !t.mayHaveDropped() {
-		return misfit
+		return noMatch
 	}
 	anchored, around := from.Above == anchorLines && first >= 0, from.around
 	if anchored {
@@ -107,9 +107,9 @@ func (t transcript) fit(from Position, line int) fit {
 		if at := first + i; at >= 0 && at < len(t.lines) && digestOf(t.lines[at]) == d {
 			matched[d] = true
 		} else if at <= 0 {
-			continue // Line 0 may be only the end of what it was.
+			continue // tmux may have dropped the start of line 0.
 		} else if i < int(from.Above) || len(matched) < enoughLines {
-			return misfit
+			return noMatch
 		} else {
 			break
 		}
@@ -118,23 +118,23 @@ func (t transcript) fit(from Position, line int) fit {
 	case was.Length == 0 && (anchored || len(matched) >= enoughLines):
 		return certain
 	case len(matched) == 0:
-		return misfit
+		return noMatch
 	case was.Length == 0 || first <= 0:
 		return likely
-	case now.Endless && t.cut:
-		return hidden
-	case now == was && !now.Endless:
+	case now.Unbounded && t.cut:
+		return needsHistory
+	case now == was && !now.Unbounded:
 		return certain
-	case now.Endless && now.Length <= was.Length, was.Endless && now.Length >= was.Length:
+	case now.Unbounded && now.Length <= was.Length, was.Unbounded && now.Length >= was.Length:
 		return repeated
 	}
-	return misfit
+	return noMatch
 }
 
 // candidates returns the lines that a Position may have moved to, the likeliest first.
 func (t transcript) candidates(from Position) (lines []int) {
 	oldest := len(t.lines) - 1
-	// Counting rows tells equal lines apart. After a resize only the text is as it was.
+	// Row numbers distinguish equal lines, unless a resize has wrapped the text again.
 	if int(from.Width) == t.Pane.Width {
 		oldest = 0
 		for row := int(from.Row) - (t.history - len(t.above)); row >= 0; row -= t.dropStep() {
@@ -184,19 +184,19 @@ func (t transcript) locate(from Position) (int, fit) {
 		return 0, certain
 	}
 	sameWidth := int(from.Width) == t.Pane.Width
-	best, bestFit := 0, misfit
+	best, bestFit := 0, noMatch
 	for _, line := range t.candidates(from) {
 		switch f := t.fit(from, line); {
-		case f == hidden:
-			return 0, hidden
-		case f == misfit:
+		case f == needsHistory:
+			return 0, needsHistory
+		case f == noMatch:
 		case bestFit == repeated && sameWidth && best == t.top && t.showsAgain(from):
-			return best, certain // Nothing has moved, as far as anyone can tell.
-		case bestFit != misfit:
+			return best, certain // There is no sign that anything has moved.
+		case bestFit != noMatch:
 			return best, likely
 		case sameWidth && !t.mayHaveDropped() && f != likely:
 			return line, certain
-		case sameWidth && f == certain && line > anchorLines && (line == t.top || from.Run.Length > 0 || !t.hasTwin(line)):
+		case sameWidth && f == certain && line > anchorLines && (line == t.top || from.Run.Length > 0 || !t.repeatsEarlier(line)):
 			return line, certain
 		default:
 			best, bestFit = line, f
@@ -204,7 +204,7 @@ func (t transcript) locate(from Position) (int, fit) {
 	}
 	switch {
 	case t.cut:
-		return 0, hidden
+		return 0, needsHistory
 	case bestFit == repeated:
 		return best, certain // No other line fits after all.
 	}
@@ -214,27 +214,27 @@ func (t transcript) locate(from Position) (int, fit) {
 // logicalLines returns the joined lines, and for each row the line that it is part of.
 func logicalLines(screen *Screen) (lines []string, lineOf []int) {
 	lines = strings.Split(strings.TrimSuffix(screen.joined, "\n"), "\n")
-	// Blanks at a wrap are in one capture and not in the other, so only ink counts.
-	ink := func(text string) int { return int(digestOf(text).Length) }
+	// Blanks at a wrap are in one capture and not in the other, so only other bytes are counted.
+	nonBlank := func(text string) int { return int(digestOf(text).Length) }
 	rows := slices.Concat(screen.above, screen.Rows)
 	lineOf = make([]int, max(len(rows), 1))
 	line, left, blankRows := len(lines), 0, 0
 	for i, row := range slices.Backward(rows) {
-		inked := ink(Plain(row))
+		inRow := nonBlank(Plain(row))
 		switch {
 		case left > 0:
-		case blankRows > 0 && inked == 0:
+		case blankRows > 0 && inRow == 0:
 			blankRows--
 		default:
 			for line > 0 && left <= 0 {
-				if line, left = line-1, ink(lines[line-1]); inked == 0 {
+				if line, left = line-1, nonBlank(lines[line-1]); inRow == 0 {
 					break
 				}
 			}
 			indent := len(lines[line]) - len(strings.TrimLeft(lines[line], " "))
 			blankRows = min(indent, len(lines[line])-1) / max(screen.Pane.Width, 1)
 		}
-		lineOf[i], left = line, left-inked
+		lineOf[i], left = line, left-inRow
 	}
 	for i := range lines {
 		lines[i] = trimEnd(lines[i])

@@ -13,36 +13,36 @@ import (
 )
 
 const (
-	// One request checks on all watched panes. It comes as often as keeps its cost under
-	// 1% of a core, and no more than needed where writes raise an alarm.
-	pulseBase, pulsePerPane = 90 * time.Millisecond, 5 * time.Millisecond
-	slowPulse, slowestPulse = 500 * time.Millisecond, time.Second
-	maxPause                = 400 * time.Millisecond
-	// A pane that never rests is looked at for one part in restRatio of the time,
-	// once a burst of looks has used up freeLooks.
-	restRatio = 12
-	freeLooks = 150 * time.Millisecond
-	maxRest   = time.Second
-	// A wait that is over sooner than this is not worth an alarm.
-	alarmAfter = 4 * time.Millisecond
+	// One request polls all watched panes, as often as it can for under 1% of a core. It
+	// slows to slowPoll if every watch is notified of writes.
+	pollBase, pollPerPane = 90 * time.Millisecond, 5 * time.Millisecond
+	slowPoll, slowestPoll = 500 * time.Millisecond, time.Second
+	maxPause              = 400 * time.Millisecond
+	// After burstTime, capturing a pane that changes all the time may take only
+	// 1/throttleRatio of the time.
+	throttleRatio = 12
+	burstTime     = 150 * time.Millisecond
+	maxThrottle   = time.Second
+	// A wait that ends sooner than this is not worth a write notifier.
+	notifyAfter = 4 * time.Millisecond
 )
 
-// A Watch paces looks at a pane. Three things end the sleep between two looks: a
-// write to the pane's terminal, where the system reports that; a timer that backs
-// off after each change; and the pulse.
+// A Watch captures a pane whenever it may have changed. Three things end the sleep between
+// two captures: a write to the pane's terminal, where the host reports that; a timer that
+// backs off after each change; and the server's poll of all watched panes.
 type Watch struct {
-	server  *Server
-	pane    Pane
-	woken   chan struct{}
-	alarmed atomic.Bool // writes is set; the pulse reads this
-	writes  *host.WriteNotifier
-	// alarmFor is the program that writes was sought for. A respawn changes the terminal.
-	alarmFor int
+	server   *Server
+	pane     Pane
+	woken    chan struct{}
+	notified atomic.Bool // writes is set; poll reads this
+	writes   *host.WriteNotifier
+	// writesPID is the pane's pid when writes was requested. A respawn changes the terminal.
+	writesPID int
 
-	joined, written bool
-	last            *Screen
-	pause           time.Duration
-	rested          time.Time // when the cost of past looks is paid off
+	registered, written bool
+	last                *Screen
+	pause               time.Duration
+	throttledUntil      time.Time // advances by throttleRatio times the duration of each capture
 }
 
 // Watch returns a Watch, which must be closed.
@@ -50,18 +50,18 @@ func (s *Server) Watch(p Pane) *Watch {
 	return &Watch{server: s, pane: p, woken: make(chan struct{}, 1), pause: time.Millisecond}
 }
 
-// Capture looks at once the first time. After that it looks when the pane may have
-// changed, and when limit has passed at the latest. Last then has the screen.
+// Capture captures the pane at once the first time. Later calls first wait until it may
+// have changed, or until limit has passed. Last returns the screen.
 func (w *Watch) Capture(ctx context.Context, limit time.Duration, options ...string) error {
-	return w.look(ctx, limit, func() (*Screen, error) { return w.server.Capture(ctx, w.pane, options...) })
+	return w.waitThen(ctx, limit, func() (*Screen, error) { return w.server.Capture(ctx, w.pane, options...) })
 }
 
-// Written reports whether the pane is known to have had output before the latest look.
+// Written reports whether the pane is known to have had output before the latest capture.
 func (w *Watch) Written() bool { return w.written }
 
-// Follow is Server.Follow, paced as Capture is.
+// Follow is Server.Follow, after the same wait as in Capture.
 func (w *Watch) Follow(ctx context.Context, from Position) (u *Update, err error) {
-	err = w.look(ctx, time.Hour, func() (*Screen, error) {
+	err = w.waitThen(ctx, time.Hour, func() (*Screen, error) {
 		if u, err = w.server.Follow(ctx, w.pane, from); err != nil {
 			return nil, err
 		}
@@ -70,10 +70,10 @@ func (w *Watch) Follow(ctx context.Context, from Position) (u *Update, err error
 	return u, err
 }
 
-// Last returns the screen of the latest look, or nil.
+// Last returns the latest screen, or nil.
 func (w *Watch) Last() *Screen { return w.last }
 
-func (w *Watch) look(ctx context.Context, limit time.Duration, capture func() (*Screen, error)) error {
+func (w *Watch) waitThen(ctx context.Context, limit time.Duration, capture func() (*Screen, error)) error {
 	if w.last != nil {
 		if err := w.sleep(ctx, limit); err != nil {
 			return err
@@ -84,10 +84,10 @@ func (w *Watch) look(ctx context.Context, limit time.Duration, capture func() (*
 	if err != nil {
 		return err
 	}
-	if w.rested.Before(start) {
-		w.rested = start
+	if w.throttledUntil.Before(start) {
+		w.throttledUntil = start
 	}
-	w.rested = w.rested.Add(min(restRatio*time.Since(start), maxRest))
+	w.throttledUntil = w.throttledUntil.Add(min(throttleRatio*time.Since(start), maxThrottle))
 	if w.last != nil && !screen.Equal(w.last) {
 		w.pause = time.Millisecond
 	}
@@ -102,14 +102,14 @@ func (s *Screen) Equal(other *Screen) bool {
 }
 
 func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
-	if !w.joined {
-		w.join()
+	if !w.registered {
+		w.register()
 	}
-	if w.pause >= alarmAfter && w.alarmFor != w.last.Pane.PID {
-		w.setAlarm()
+	if w.pause >= notifyAfter && w.writesPID != w.last.Pane.PID {
+		w.startNotifier()
 	}
-	if rest := time.Until(w.rested) - freeLooks; rest > 0 {
-		if err := sleep(ctx, rest); err != nil {
+	if delay := time.Until(w.throttledUntil) - burstTime; delay > 0 {
+		if err := sleep(ctx, delay); err != nil {
 			return err
 		}
 	}
@@ -128,7 +128,7 @@ func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 	case <-w.woken:
 	}
 	if w.written = w.writes != nil && w.writes.Fired(); w.written {
-		// tmux may not have read that write yet, so look once more soon.
+		// tmux may not have read that write yet, so capture again soon.
 		w.pause = time.Millisecond
 	}
 	return nil
@@ -138,51 +138,51 @@ func (w *Watch) sleep(ctx context.Context, limit time.Duration) error {
 type watches struct {
 	sync.Mutex
 	all     map[*Watch]bool
-	pulsing bool
+	polling bool
 }
 
-func (w *Watch) setAlarm() {
-	w.clearAlarm()
-	w.alarmFor = w.last.Pane.PID
+func (w *Watch) startNotifier() {
+	w.stopNotifier()
+	w.writesPID = w.last.Pane.PID
 	if os.Getenv("TMUX_BRIDGE_POLL") == "" {
-		w.writes = w.server.Host.OnWrite(w.last.Pane.terminal(), func() { nudge(w.woken) })
-		w.alarmed.Store(w.writes != nil)
+		w.writes = w.server.Host.OnWrite(w.last.Pane.terminal(), func() { wakeUp(w.woken) })
+		w.notified.Store(w.writes != nil)
 	}
 }
 
-func (w *Watch) clearAlarm() {
-	w.alarmed.Store(false)
+func (w *Watch) stopNotifier() {
+	w.notified.Store(false)
 	if w.writes != nil {
 		w.writes.Close()
 	}
-	w.writes, w.alarmFor = nil, 0
+	w.writes, w.writesPID = nil, 0
 }
 
-func (w *Watch) join() {
-	w.joined = true
+func (w *Watch) register() {
+	w.registered = true
 	shared := &w.server.watches
 	shared.Lock()
 	defer shared.Unlock()
-	if !shared.pulsing {
-		shared.pulsing, shared.all = true, map[*Watch]bool{}
-		go w.server.pulse()
+	if !shared.polling {
+		shared.polling, shared.all = true, map[*Watch]bool{}
+		go w.server.poll()
 	}
 	shared.all[w] = true
 }
 
-// Close frees what the watch holds. A later look takes it up again.
+// Close frees what the watch holds. It can still be used again afterwards.
 func (w *Watch) Close() {
-	w.joined, w.pause = false, time.Millisecond
-	w.clearAlarm()
+	w.registered, w.pause = false, time.Millisecond
+	w.stopNotifier()
 	w.server.watches.Lock()
 	defer w.server.watches.Unlock()
 	delete(w.server.watches.all, w)
 }
 
-// pulse wakes the watches of panes that may have changed, until none is left.
-func (s *Server) pulse() {
+// poll wakes the watches of panes that may have changed, until none is left.
+func (s *Server) poll() {
 	var before map[string]string
-	for every := pulseBase; ; {
+	for every := pollBase; ; {
 		time.Sleep(every)
 		// Activity is kept in whole seconds, so a recent one may hide another.
 		output, _ := s.query(context.Background(), "", Command{"display-message", "-p", "#{e|-:%s,1}"},
@@ -190,23 +190,23 @@ func (s *Server) pulse() {
 		recent, output, _ := strings.Cut(output, "\n")
 		now := map[string]string{}
 		for line := range strings.Lines(output) {
-			id, signs, _ := strings.Cut(line, " ")
-			now[id] = signs
+			id, state, _ := strings.Cut(line, " ")
+			now[id] = state
 		}
 
 		s.watches.Lock()
-		least := slowPulse
+		least := slowPoll
 		for w := range s.watches.all {
-			if !w.alarmed.Load() {
+			if !w.notified.Load() {
 				least = 0
 			}
-			if signs := now[w.pane.ID]; signs == "" || signs != before[w.pane.ID] || signs > recent {
-				nudge(w.woken)
+			if state := now[w.pane.ID]; state == "" || state != before[w.pane.ID] || state > recent {
+				wakeUp(w.woken)
 			}
 		}
-		before, every = now, min(max(pulseBase+pulsePerPane*time.Duration(len(now)), least), slowestPulse)
-		s.watches.pulsing = len(s.watches.all) > 0
-		done := !s.watches.pulsing
+		before, every = now, min(max(pollBase+pollPerPane*time.Duration(len(now)), least), slowestPoll)
+		s.watches.polling = len(s.watches.all) > 0
+		done := !s.watches.polling
 		s.watches.Unlock()
 		if done {
 			return

@@ -14,7 +14,7 @@ type Word struct {
 }
 
 // Words splits a row at blanks, at changes of style, and where line drawing meets other text.
-// A blank in reverse video is a word too, since programs draw their caret that way.
+// A blank in reverse video is a word too, since programs draw their cursor that way.
 func Words(row []Span) []Word {
 	var words []Word
 	x := 0

@@ -35,7 +35,7 @@ type Call struct {
 }
 
 // Calls returns every call of a method of the global object that source can make, in source
-// order. Each may run any number of times. The error says why source does not prove its calls.
+// order. Each may run any number of times. The error says why the calls cannot be determined.
 func Calls(source, object string) ([]Call, error) {
 	if err := checkText(source); err != nil {
 		return nil, err

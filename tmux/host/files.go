@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// Files reads what programs on a host have stored. It never writes, and what
-// does not exist is empty, since an agent makes its files only when it needs them.
+// Files reads what programs on a host have stored. It never writes, and treats a
+// missing file as empty, since an agent makes its files only when it needs them.
 type Files interface {
 	// Changed lists the regular files at any depth under folder that were
 	// modified at or after since. A file in place of the folder lists itself.
@@ -22,7 +22,7 @@ type Files interface {
 	// Query runs one read-only statement on an SQLite database. A value is a
 	// float64 or a string, and a row leaves out its nulls.
 	Query(ctx context.Context, path, statement string, args ...string) ([]map[string]any, error)
-	// Launch tells how a process started. It is zero for one that is gone or is another user's.
+	// Launch returns how a process started. It is zero for one that is gone or is another user's.
 	Launch(ctx context.Context, pid int) (Launch, error)
 	// OpenFiles returns the paths that a process has open. It is empty for one that is gone or is another user's.
 	OpenFiles(ctx context.Context, pid int) ([]string, error)

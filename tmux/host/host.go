@@ -1,4 +1,4 @@
-// Package host reads the machine that a tmux server runs on.
+// Package host inspects, and runs programs on, the machine that a tmux server runs on.
 package host
 
 import "context"
@@ -48,7 +48,7 @@ type Process struct {
 	Argv []string
 }
 
-// A Job is what gets a terminal's input, followed through wrappers such as `script`.
+// A Job is the processes that get a terminal's input, followed through wrappers such as `script`.
 type Job struct {
 	// Processes are the foreground processes of the innermost terminal, parents first.
 	Processes []Process

@@ -11,7 +11,7 @@ import (
 
 func launch(pid int) (environment []string, started time.Time) {
 	environ, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	then, ok := ageAtStart(readProc(pid, "stat"))
+	then, ok := startSinceBoot(readProc(pid, "stat"))
 	var uptime unix.Timespec
 	if err != nil || !ok || unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) != nil {
 		return nil, time.Time{}

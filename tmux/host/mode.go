@@ -8,11 +8,11 @@ type Mode struct {
 	echo, signals, mapsReturn, mapsNewline bool
 }
 
-// How a terminal hands over input.
+// How a terminal passes input to its program.
 const (
 	Lines  = "lines"  // the terminal edits a line itself
 	Keys   = "keys"   // key by key, as for `read -n 1`
-	Editor = "editor" // key by key, without echo, and Enter is told from Ctrl-J
+	Editor = "editor" // key by key, without echo, and Enter differs from Ctrl-J
 )
 
 // Input returns Lines, Keys or Editor.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// From <sys/proc_info.h>. Its library functions need cgo, and lsof is too slow for every look at a pane.
+// From <sys/proc_info.h>. Its library functions need cgo, and lsof is too slow to run each time a pane is observed.
 const (
 	callPIDInfo, flavorListFDs     = 2, 1
 	callPIDFDInfo, flavorVnodePath = 3, 2

@@ -8,10 +8,10 @@ import (
 	"strings"
 )
 
-// A status is what the kernel says of one process.
+// A status is the kernel's record of one process.
 type status struct {
 	parent, group int
-	foreground    int    // the group that holds its terminal
+	foreground    int    // the foreground group of its terminal
 	device        uint64 // the device number of that terminal
 	tty           string // its path, if it is a pseudo-terminal
 }
@@ -51,7 +51,7 @@ func foreground(t table, parent int, roots []int) map[int]Job {
 	return jobs
 }
 
-// foregroundGroup returns the processes that hold the terminal of root, whose status is first.
+// foregroundGroup returns the foreground processes on the terminal of root, whose status is first.
 func foregroundGroup(t table, root int, first status) []Process {
 	if first.foreground <= 0 {
 		return nil
@@ -62,18 +62,18 @@ func foregroundGroup(t table, root int, first status) []Process {
 			group = append(group, Process{pid, argv})
 		}
 	}
-	family := []int{root}
-	for i := 0; i < len(family); i++ {
-		pid, s := family[i], first
+	tree := []int{root}
+	for i := 0; i < len(tree); i++ {
+		pid, s := tree[i], first
 		if i > 0 {
 			s = t.status(pid)
 		}
 		if s.group == first.foreground {
 			add(pid)
 		}
-		family = append(family, t.children(pid)...)
+		tree = append(tree, t.children(pid)...)
 	}
-	if !slices.Contains(family, first.foreground) {
+	if !slices.Contains(tree, first.foreground) {
 		add(first.foreground)
 	}
 	return group
@@ -119,5 +119,5 @@ func (Local) Ancestors() []int {
 // Argv returns the command line of a process on this machine, or nil.
 func Argv(pid int) []string { return localTable().argv(pid) }
 
-// IsDetached reports whether a process on this machine has no terminal, as a daemon has none.
+// IsDetached reports whether a process on this machine has no terminal, like a daemon.
 func IsDetached(pid int) bool { return localTable().status(pid).foreground <= 0 }

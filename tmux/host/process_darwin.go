@@ -59,7 +59,7 @@ func (sysctlTable) argv(pid int) []string {
 	if argv, _ := arguments(pid); argv != nil {
 		return argv
 	}
-	// Another user's arguments are hidden. The name is enough to know sudo by.
+	// Another user's arguments are hidden. The name is enough to recognise sudo.
 	if info, err := unix.SysctlKinfoProc("kern.proc.pid", pid); err == nil {
 		if name := []string{unix.ByteSliceToString(info.Proc.P_comm[:])}; isWrapper(name) {
 			return name

@@ -38,7 +38,7 @@ func query(ctx context.Context, path string, flags sqlite3.OpenFlag, statement s
 	if err != nil {
 		return nil, err
 	} else if stmt == nil {
-		return nil, errors.New("empty statement")
+		return nil, errors.New("the SQL statement is empty")
 	}
 	defer func() { _ = stmt.Close() }()
 	if !stmt.ReadOnly() {

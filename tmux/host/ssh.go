@@ -13,18 +13,18 @@ import (
 )
 
 const (
-	// usualShells leaves most of the ten sessions that sshd gives one connection to others.
+	// usualShells is the normal limit on shells. sshd allows ten sessions a connection, and the user may need some.
 	usualShells = 4
-	// stuck is how long all shells must stay busy before there are more than usual.
-	stuck = 300 * time.Millisecond
+	// busyTime is how long all shells must stay busy before usualShells is exceeded.
+	busyTime = 300 * time.Millisecond
 	// idleShell is how long unused shells are kept.
 	idleShell = 30 * time.Second
-	// scriptPatience is how long a host may stay silent while it reads processes or files.
-	scriptPatience = 15 * time.Second
+	// scriptTimeout is how long a host may stay silent while it reads processes or files.
+	scriptTimeout = 15 * time.Second
 )
 
 // SSH is a machine that OpenSSH reaches. An ssh session costs several round trips
-// and the rc files of a login shell, so each is kept as an sh that runs one script
+// and the rc files of a login shell, so each session is kept as an sh that runs one script
 // after another. No script is ever sent twice.
 type SSH struct {
 	name    string
@@ -32,17 +32,17 @@ type SSH struct {
 	idle    chan *shell
 	expiry  *time.Timer
 
-	mu      sync.Mutex
-	open    int       // shells, idle or busy
-	full    bool      // the host refused one more
-	freed   time.Time // when a shell last became idle
-	growing *growth
+	mu     sync.Mutex
+	open   int       // shells, idle or busy
+	full   bool      // the host refused one more
+	freed  time.Time // when a shell last became idle
+	adding *attempt
 
 	databases sync.Map // *mirror by path
 }
 
-// A growth is one attempt to add a shell.
-type growth struct {
+// An attempt is one try at adding a shell.
+type attempt struct {
 	done chan struct{}
 	err  error
 }
@@ -50,8 +50,8 @@ type growth struct {
 // A LinkError means that a host could not be reached, or was lost.
 type LinkError struct {
 	Message, Hint string
-	// Silent means that time ran out while a script was running.
-	Silent bool
+	// TimedOut means that time ran out while a script was running.
+	TimedOut bool
 }
 
 func (e *LinkError) Error() string { return e.Message }
@@ -101,8 +101,8 @@ func (s *SSH) Run(ctx context.Context, input string, argv ...string) (Output, er
 }
 
 // RunWithin implements Host. The time to connect does not count.
-func (s *SSH) RunWithin(ctx context.Context, patience time.Duration, input string, argv ...string) (Output, error) {
-	output, err := s.run(ctx, patience, `printf %s "$1" | { shift; "$@"; }`, append([]string{input}, argv...))
+func (s *SSH) RunWithin(ctx context.Context, maxSilence time.Duration, input string, argv ...string) (Output, error) {
+	output, err := s.run(ctx, maxSilence, `printf %s "$1" | { shift; "$@"; }`, append([]string{input}, argv...))
 	if err == nil && output.Code == 127 {
 		err = &LinkError{
 			Message: argv[0] + " is not installed on " + s.name + ", or not on the PATH that ssh commands get",
@@ -115,9 +115,9 @@ func (s *SSH) RunWithin(ctx context.Context, patience time.Duration, input strin
 // script runs sh code that must succeed. It prints $mark to separate the parts of its output.
 func (s *SSH) script(ctx context.Context, code string, args ...string) ([]string, error) {
 	mark := Token()
-	output, err := s.run(ctx, scriptPatience, "export LC_ALL=C; mark="+mark+"\n"+code, args)
+	output, err := s.run(ctx, scriptTimeout, "export LC_ALL=C; mark="+mark+"\n"+code, args)
 	if err == nil && output.Code != 0 {
-		err = fmt.Errorf("on %s: %s (status %d)", s.name, lastWords(output.Stderr), output.Code)
+		err = fmt.Errorf("on %s: %s (status %d)", s.name, lastLines(output.Stderr), output.Code)
 	}
 	if err != nil {
 		return nil, err
@@ -125,11 +125,11 @@ func (s *SSH) script(ctx context.Context, code string, args ...string) ([]string
 	return strings.Split(output.Stdout, mark), nil
 }
 
-func (s *SSH) run(ctx context.Context, patience time.Duration, code string, args []string) (Output, error) {
+func (s *SSH) run(ctx context.Context, maxSilence time.Duration, code string, args []string) (Output, error) {
 	line := "set --"
 	for _, arg := range args {
 		if strings.Contains(arg, "\x00") {
-			return Output{}, errors.New("an argument cannot hold a NUL byte")
+			return Output{}, errors.New("an argument cannot contain a NUL byte")
 		}
 		line += " " + Quote(arg)
 	}
@@ -137,7 +137,7 @@ func (s *SSH) run(ctx context.Context, patience time.Duration, code string, args
 	if err != nil {
 		return Output{}, err
 	}
-	output, err := sh.run(ctx, patience, line+"\n"+code)
+	output, err := sh.run(ctx, maxSilence, line+"\n"+code)
 	if err == nil {
 		s.put(sh)
 		return output, nil
@@ -146,8 +146,8 @@ func (s *SSH) run(ctx context.Context, patience time.Duration, code string, args
 	if ctx.Err() != nil {
 		return Output{}, context.Cause(ctx)
 	}
-	s.closeIdle() // They share the link, and may not know yet.
-	return Output{}, &LinkError{Message: "lost the link to " + s.name + ": " + sh.explain(err), Silent: isSilence(err)}
+	s.closeIdle() // They use the same connection, and may not have noticed yet.
+	return Output{}, &LinkError{Message: "lost the link to " + s.name + ": " + sh.explain(err), TimedOut: isTimeout(err)}
 }
 
 func (s *SSH) take(ctx context.Context) (*shell, error) {
@@ -176,35 +176,35 @@ func (s *SSH) take(ctx context.Context) (*shell, error) {
 }
 
 // grow starts one shell at a time, so the first makes the connection that the rest share.
-func (s *SSH) grow() *growth {
+func (s *SSH) grow() *attempt {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.growing == nil {
-		g := &growth{done: make(chan struct{})}
-		s.growing = g
+	if s.adding == nil {
+		g := &attempt{done: make(chan struct{})}
+		s.adding = g
 		go func() {
 			err := s.add()
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			if err != nil && s.open > 0 {
-				s.full = true // Those that are open will do.
+				s.full = true // Make do with the shells that are open.
 			} else {
 				g.err = err
 			}
-			s.growing = nil
+			s.adding = nil
 			close(g.done)
 		}()
 	}
-	return s.growing
+	return s.adding
 }
 
 func (s *SSH) add() error {
 	s.mu.Lock()
 	if s.full || s.open >= usualShells {
 		s.mu.Unlock()
-		time.Sleep(stuck)
+		time.Sleep(busyTime)
 		s.mu.Lock()
-		if s.full || time.Since(s.freed) < stuck {
+		if s.full || time.Since(s.freed) < busyTime {
 			s.mu.Unlock()
 			return nil
 		}
@@ -216,7 +216,7 @@ func (s *SSH) add() error {
 	}
 	sh, err := startShell(s.name, options)
 	if err != nil && (strings.Contains(err.Error(), "kex_exchange_identification") || strings.Contains(err.Error(), "by UNKNOWN")) {
-		// A proxy has given up, and ssh discards its reason when a connection is to persist.
+		// A proxy failed. ssh hides its reason when the connection is shared, so retry without sharing.
 		sh, err = startShell(s.name, slices.Concat(options, []string{"-S", "none"}))
 	}
 	if err != nil {

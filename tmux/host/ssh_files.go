@@ -17,7 +17,7 @@ func operand(name string) string {
 	return "./" + name
 }
 
-// changedScript narrows by minutes, which every find can do, and leaves the rest to
+// changedScript filters by minutes, which every find can do, and gets the exact times from
 // stat. The GNU and the BSD stat have no flag in common.
 const changedScript = `minutes=$((($(date +%s) - $2) / 60 + 2))
 [ "$minutes" -gt 0 ] || minutes=1
@@ -52,7 +52,7 @@ func span(file string, offset int64, limit int) []string {
 	return []string{operand(file), strconv.FormatInt(offset/blockSize, 10), strconv.FormatInt(max(count, 1), 10)}
 }
 
-// within cuts those bytes out of what blocks printed.
+// within returns just those bytes from what blocks printed.
 func within(printed string, offset int64, limit int) []byte {
 	printed = printed[min(int(offset%blockSize), len(printed)):]
 	return append([]byte(nil), printed[:min(limit, len(printed))]...)

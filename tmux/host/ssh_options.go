@@ -11,7 +11,7 @@ import (
 	"syscall"
 )
 
-// sshCommand has no terminal and no askpass, so that nothing can prompt: BatchMode
+// sshCommand returns an ssh with no terminal and no askpass, so that nothing can prompt: BatchMode
 // does not reach the ssh that a ProxyJump starts.
 func sshCommand(args ...string) *exec.Cmd {
 	ssh := exec.Command("ssh", args...)
@@ -27,7 +27,7 @@ func sshOptions(name string) ([]string, error) {
 	}
 	described, err := sshCommand("-G", "-T", "--", name).Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, unreachable(name, lastWords(string(exit.Stderr)))
+		return nil, unreachable(name, lastLines(string(exit.Stderr)))
 	} else if err != nil {
 		return nil, &LinkError{Message: "cannot reach " + name + ": " + err.Error(), Hint: "install the OpenSSH client"}
 	}
@@ -50,7 +50,7 @@ func sshOptions(name string) ([]string, error) {
 	add(theirs["connecttimeout"] == "none", "-oConnectTimeout=15")
 	// Otherwise a shared connection that has gone silent would hold up every later call.
 	add(theirs["serveraliveinterval"] == "0", "-oServerAliveInterval=5")
-	// A master in the foreground would take the user's other sessions with it when it is closed.
+	// A master in the foreground would end the user's other sessions when it is closed.
 	add(theirs["controlpersist"] == "no", "-oControlPersist=60")
 	if theirs["controlpath"] == "" {
 		path := controlPath(described)
@@ -62,7 +62,7 @@ func sshOptions(name string) ([]string, error) {
 // controlPath names a socket for one configuration, in a folder that only this user
 // can enter. Without such a folder it is empty, and connections are not shared.
 func controlPath(configuration []byte) string {
-	// macOS allows a socket's path 103 bytes, and ssh adds 17 while it makes one.
+	// macOS allows a socket's path 103 bytes, and ssh adds 17 while it creates the socket.
 	const longest = 103 - 17
 	hash := fnv.New64a()
 	hash.Write(configuration)
@@ -81,9 +81,9 @@ func controlPath(configuration []byte) string {
 	return ""
 }
 
-func unreachable(name, words string) error {
+func unreachable(name, reason string) error {
 	return &LinkError{
-		Message: "cannot reach " + name + ": " + words,
+		Message: "cannot reach " + name + ": " + reason,
 		Hint:    "`ssh " + name + "` must log in without asking anything: accept its host key, and use a key or an agent",
 	}
 }

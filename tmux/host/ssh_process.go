@@ -35,13 +35,13 @@ visit() {
 for root; do visit "$root"; done
 exit 0`
 
-// A listedTable is the processes that a host has described.
+// A listedTable is the processes that another host has listed.
 type listedTable struct {
-	statuses map[int]status
-	families map[int][]int
-	argvs    map[int][]string
-	mode     func(Terminal) *Mode
-	folder   func(pid int) string
+	statuses  map[int]status
+	childPIDs map[int][]int
+	argvs     map[int][]string
+	mode      func(Terminal) *Mode
+	folder    func(pid int) string
 }
 
 func newListedTable(mode func(Terminal) *Mode, folder func(pid int) string) listedTable {
@@ -49,15 +49,15 @@ func newListedTable(mode func(Terminal) *Mode, folder func(pid int) string) list
 }
 
 func (t listedTable) status(pid int) status              { return t.statuses[pid] }
-func (t listedTable) children(pid int) []int             { return t.families[pid] }
-func (t listedTable) childrenOfAllThreads(pid int) []int { return t.families[pid] }
+func (t listedTable) children(pid int) []int             { return t.childPIDs[pid] }
+func (t listedTable) childrenOfAllThreads(pid int) []int { return t.childPIDs[pid] }
 func (t listedTable) argv(pid int) []string              { return t.argvs[pid] }
 func (t listedTable) cwd(pid int) string                 { return t.folder(pid) }
 func (t listedTable) isRaw(terminal Terminal) bool       { return t.mode(terminal).IsRaw() }
 
 func (t listedTable) add(pid int, s status) {
 	if _, known := t.statuses[pid]; !known && pid != s.parent {
-		t.statuses[pid], t.families[s.parent] = s, append(t.families[s.parent], pid)
+		t.statuses[pid], t.childPIDs[s.parent] = s, append(t.childPIDs[s.parent], pid)
 	}
 }
 
@@ -126,7 +126,7 @@ func (s *SSH) Foreground(ctx context.Context, parent int, roots []int) (map[int]
 	return jobs, err
 }
 
-// modeScript prints the system's name, what names the terminal of process $2, and the settings of $1.
+// modeScript prints the system's name, text that identifies the terminal of process $2, and the settings of $1.
 const modeScript = `printf %s "$system$mark"
 if [ "$system" = Linux ]; then cat "/proc/$2/stat"; else ps -o tty= -p "$2"; fi
 printf %s "$mark"
@@ -187,7 +187,7 @@ func (s *SSH) Launch(ctx context.Context, pid int) (Launch, error) {
 		return Launch{}, err
 	}
 	if parts[3] == "Linux" {
-		age, _ := ageAtStart(parts[1])
+		age, _ := startSinceBoot(parts[1])
 		boot := time.Unix(int64(number(strings.TrimPrefix(parts[2], "btime"))), 0)
 		return newLaunch(strings.Split(parts[0], "\x00"), boot.Add(age)), nil
 	}
@@ -198,8 +198,8 @@ func (s *SSH) Launch(ctx context.Context, pid int) (Launch, error) {
 	return newLaunch(strings.Split(entries, "\x00"), started), err
 }
 
-// ageAtStart reads from Linux's /proc/PID/stat how long after the boot a process started.
-func ageAtStart(stat string) (time.Duration, bool) {
+// startSinceBoot reads from Linux's /proc/PID/stat how long after the boot a process started.
+func startSinceBoot(stat string) (time.Duration, bool) {
 	const startField, tick = 19, 10 * time.Millisecond // after the name; USER_HZ is always 100
 	fields := strings.Fields(afterName(stat))
 	if len(fields) <= startField {

@@ -14,8 +14,8 @@ import (
 	"unicode"
 )
 
-// loginPatience allows for a slow network, a key that must be touched, and slow rc files.
-const loginPatience = time.Minute
+// loginTimeout allows for a slow network, a key that must be touched, and slow rc files.
+const loginTimeout = time.Minute
 
 // A shell is an sh on another host that reads scripts from an ssh session.
 type shell struct {
@@ -23,7 +23,7 @@ type shell struct {
 	stdin, stdout *os.File
 	stderr        tail // read only once exited is closed
 	exited        chan struct{}
-	greeted       string // ends the noise of the login on stderr
+	loginMark     string // follows the login's own output on stderr
 }
 
 // shellCommand gives the user's login shell two words that mean the same in every shell.
@@ -32,7 +32,7 @@ func shellCommand(name string, options []string) *exec.Cmd {
 }
 
 func startShell(name string, options []string) (*shell, error) {
-	sh := &shell{ssh: shellCommand(name, options), exited: make(chan struct{}), greeted: Token()}
+	sh := &shell{ssh: shellCommand(name, options), exited: make(chan struct{}), loginMark: Token()}
 	theirIn, stdin, inErr := os.Pipe()
 	stdout, theirOut, outErr := os.Pipe()
 	sh.stdin, sh.stdout = stdin, stdout
@@ -54,8 +54,8 @@ func startShell(name string, options []string) (*shell, error) {
 
 	// On macOS, only a login puts the folders of Homebrew and MacPorts on PATH.
 	greeting := "system=$(uname -s); PATH=$PATH:/opt/homebrew/bin:/usr/local/bin:/opt/local/bin\n" +
-		"printf '%s.' " + sh.greeted + " >&2; printf '%s.' " + sh.greeted + "\n"
-	if _, err := sh.exchange(greeting, sh.greeted+".", loginPatience); err != nil {
+		"printf '%s.' " + sh.loginMark + " >&2; printf '%s.' " + sh.loginMark + "\n"
+	if _, err := sh.exchange(greeting, sh.loginMark+".", loginTimeout); err != nil {
 		sh.close()
 		return nil, unreachable(name, sh.explain(err))
 	}
@@ -64,11 +64,11 @@ func startShell(name string, options []string) (*shell, error) {
 
 // run runs code in a subshell. The braces make code that was cut short a syntax
 // error, so either all of it starts or none.
-func (sh *shell) run(ctx context.Context, patience time.Duration, code string) (Output, error) {
+func (sh *shell) run(ctx context.Context, maxSilence time.Duration, code string) (Output, error) {
 	mark := Token()
 	stop := context.AfterFunc(ctx, func() { _, _ = sh.stdin.Close(), sh.stdout.Close() })
 	reply, err := sh.exchange("{ e=$({\n"+code+"\n} 2>&1 >&3 3>&- </dev/null); "+
-		`printf '%s:%s %s%s.' `+mark+` $? "$e" `+mark+"; } 3>&1\n", mark+".", patience)
+		`printf '%s:%s %s%s.' `+mark+` $? "$e" `+mark+"; } 3>&1\n", mark+".", maxSilence)
 	if !stop() {
 		return Output{}, context.Cause(ctx)
 	}
@@ -79,17 +79,17 @@ func (sh *shell) run(ctx context.Context, patience time.Duration, code string) (
 }
 
 // exchange sends text and returns what comes back before end.
-func (sh *shell) exchange(text, end string, patience time.Duration) (string, error) {
+func (sh *shell) exchange(text, end string, maxSilence time.Duration) (string, error) {
 	// Buffers hide how much of a long text has been sent, so allow for a slow connection.
-	patience *= time.Duration(1 + len(text)>>18)
-	_ = sh.stdin.SetWriteDeadline(deadline(patience))
+	maxSilence *= time.Duration(1 + len(text)>>18)
+	_ = sh.stdin.SetWriteDeadline(deadline(maxSilence))
 	if _, err := sh.stdin.WriteString(text); err != nil {
 		return "", err
 	}
-	return ReadUntil(sh.stdout, end, patience)
+	return ReadUntil(sh.stdout, end, maxSilence)
 }
 
-// ended looks at the output of an idle shell, which closes before ssh has been waited for.
+// ended reports whether an idle shell's stdout has closed, which happens before exited does.
 func (sh *shell) ended() bool {
 	open := false
 	if raw, err := sh.stdout.SyscallConn(); err == nil {
@@ -101,25 +101,25 @@ func (sh *shell) ended() bool {
 	return !open
 }
 
-// close lets ssh end by itself for a moment, so that it can say why it did.
+// close gives ssh a moment to exit before it is killed, so that it can print its error.
 func (sh *shell) close() {
 	_, _ = sh.stdin.Close(), sh.stdout.Close()
 	time.AfterFunc(200*time.Millisecond, func() { _ = sh.ssh.Process.Kill() })
 }
 
-func isSilence(err error) bool { return errors.Is(err, os.ErrDeadlineExceeded) }
+func isTimeout(err error) bool { return errors.Is(err, os.ErrDeadlineExceeded) }
 
 // explain says why the exchange with a closed shell failed.
 func (sh *shell) explain(err error) string {
-	if isSilence(err) {
+	if isTimeout(err) {
 		return "it did not answer in time"
 	}
 	<-sh.exited
 	words := string(sh.stderr)
-	if _, later, found := strings.Cut(words, sh.greeted+"."); found {
+	if _, later, found := strings.Cut(words, sh.loginMark+"."); found {
 		words = later
 	}
-	return cmp.Or(lastWords(words), "the connection closed")
+	return cmp.Or(lastLines(words), "the connection closed")
 }
 
 // A tail keeps the end of what is written to it.
@@ -131,8 +131,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// lastWords returns the last lines of a program's complaints as one printable line.
-func lastWords(stderr string) string {
+// lastLines returns the last lines of a program's stderr as one printable line.
+func lastLines(stderr string) string {
 	lines := strings.FieldsFunc(stderr, unicode.IsControl)
 	return strings.Join(lines[max(len(lines)-3, 0):], " ")
 }

@@ -16,26 +16,26 @@ const (
 	keptChunks = 1024
 )
 
-// A mirror is the parts of a database on another host that queries have needed, and
-// its write-ahead log. It takes no lock there. Until the log starts again, a page of
-// the main file changes only after it has been logged, so what was fetched stays right
-// under the log's pages, and a poll copies only what the log has gained.
+// A mirror is a local copy of a remote database's write-ahead log, and of the chunks that
+// queries have needed. It takes no lock on the host. Until the log restarts, a page of the
+// main file changes only after it has been logged. So the fetched chunks, overlaid with the
+// log's pages, stay correct, and a poll copies only the log's new frames.
 type mirror struct {
-	turn   chan struct{}
-	epoch  string // the log's header or, without a log, the state of the main file
-	size   int64  // of the main file; -1 if there is none
-	busy   bool   // a writer that uses no log is committing
-	log    wal
-	chunks map[int64][]byte
+	lock    chan struct{}
+	version string // the log's header or, without a log, the state of the main file
+	size    int64  // of the main file; -1 if there is none
+	busy    bool   // a writer that uses no log is committing
+	log     wal
+	chunks  map[int64][]byte
 }
 
 // Query implements Files. SQLite runs here, so the host needs none.
 func (s *SSH) Query(ctx context.Context, path, statement string, args ...string) ([]map[string]any, error) {
-	known, _ := s.databases.LoadOrStore(path, &mirror{turn: make(chan struct{}, 1)})
+	known, _ := s.databases.LoadOrStore(path, &mirror{lock: make(chan struct{}, 1)})
 	m := known.(*mirror)
 	select {
-	case m.turn <- struct{}{}:
-		defer func() { <-m.turn }()
+	case m.lock <- struct{}{}:
+		defer func() { <-m.lock }()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -66,12 +66,12 @@ func (s *SSH) Query(ctx context.Context, path, statement string, args ...string)
 		}
 	}
 	if err != nil {
-		m.epoch = "" // Nothing vouches for the latest chunks.
+		m.version = "" // The latest chunks were not verified, so drop them at the next refresh.
 	}
 	return nil, err
 }
 
-// stateScript prints the log's header after its frames, to show that it did not start again meanwhile.
+// stateScript prints the log's header after its frames, to show that it did not restart meanwhile.
 const stateScript = blocks + `[ -e "$1" ] || exit 0
 file=$1
 if [ -h "$file" ]; then file=$(readlink -f "$file") || exit; fi
@@ -89,17 +89,17 @@ func (s *SSH) refresh(ctx context.Context, path string, m *mirror) (changed bool
 		if err != nil {
 			return false, err
 		} else if len(parts) < 4 {
-			m.epoch, m.size, m.log = "", -1, wal{}
+			m.version, m.size, m.log = "", -1, wal{}
 			return true, nil
 		}
-		epoch, size := parts[1], parts[3][:max(strings.IndexByte(parts[3], ' '), 0)]
-		log := newWAL([]byte(epoch))
+		version, size := parts[1], parts[3][:max(strings.IndexByte(parts[3], ' '), 0)]
+		log := newWAL([]byte(version))
 		if log.pageSize == 0 {
-			epoch = parts[3]
+			version = parts[3]
 		}
 		m.size, m.busy = int64(number(size)), strings.Trim(parts[2], "\x00") != ""
-		if epoch != m.epoch {
-			m.epoch, m.log, m.chunks, changed = epoch, log, map[int64][]byte{}, true
+		if version != m.version {
+			m.version, m.log, m.chunks, changed = version, log, map[int64][]byte{}, true
 			if log.pageSize > 0 {
 				continue
 			}

@@ -174,7 +174,7 @@ func TestPeerCancelSilenceAndDropLeaveItUsable(t *testing.T) {
 
 	box.Mute()
 	_, err := s.RunWithin(t.Context(), 100*time.Millisecond, "", "true")
-	if link, ok := errors.AsType[*LinkError](err); !ok || !link.Silent {
+	if link, ok := errors.AsType[*LinkError](err); !ok || !link.TimedOut {
 		t.Errorf("got %v", err)
 	}
 	echoes(t, s, "after silence")

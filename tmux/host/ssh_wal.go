@@ -44,8 +44,8 @@ func (w *wal) checksum(sum [2]uint32, data []byte) [2]uint32 {
 	return sum
 }
 
-// add takes in the commits among the bytes that follow end. It reports whether the
-// log may go on after them.
+// add applies the commits in frames, which are the bytes from end on. It reports whether the
+// log may continue after them.
 func (w *wal) add(frames []byte) bool {
 	const headerSize = 24
 	sum, end, uncommitted := w.sum, w.end, map[int64][]byte{}

@@ -7,7 +7,7 @@ import (
 )
 
 // wrappers are the programs that run one command in a terminal of their own and relay all
-// keys and output. Some do so only for the subcommands listed. The name is needed because
+// keys and output. Some do so only for the subcommands listed. They are known by name because
 // an agent or an editor that runs a command in a terminal has the same process tree.
 var wrappers = map[string][]string{
 	"script": nil, "sudo": nil, "sudo-rs": nil, "su": nil, "runuser": nil,

@@ -8,8 +8,8 @@ const (
 	OwnLabel   = "@bridge-label" // the same as Label, where `name` set that on the pane itself
 	LockOwner  = "@bridge-lock"
 	LockExpiry = "@bridge-lock-until"
-	ReadMark   = "@bridge-read-" // and a reader's name: what it was last shown
-	Position   = "@bridge-seen-" // and a reader's name: where its last read ended
+	ReadMark   = "@bridge-read-" // followed by a reader's name: what it was last shown
+	Position   = "@bridge-seen-" // followed by a reader's name: where its last read ended
 	InputHook  = "@bridge-step"  // holds commands that run where tmux fires no hooks
 )
 
@@ -26,6 +26,6 @@ var ForScripts = map[string]any{
 	"prompt":      "@bridge-prompt",      // the last prompt at which a command ran
 	"prompt_end":  "@bridge-prompt-end",  // how the shell's PS1 ends
 	"prompt2_end": "@bridge-prompt2-end", // how its PS2 ends
-	"member":      "@bridge-member",      // the team member that the pane is
+	"member":      "@bridge-member",      // which team member runs in the pane
 	"starting":    "@bridge-starting",    // until start-up is over, the id of the first message
 }

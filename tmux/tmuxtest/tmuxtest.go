@@ -24,7 +24,7 @@ type Server struct {
 // New starts the tmux that is on PATH, and stops it when the test ends.
 func New(t testing.TB) *Server {
 	t.Helper()
-	// The path of a socket is short, so t.TempDir will not do.
+	// A socket's path must be short, so t.TempDir will not do.
 	home, err := os.MkdirTemp("", "tb")
 	if err == nil {
 		home, err = filepath.EvalSymlinks(home)
@@ -60,7 +60,7 @@ func (s *Server) Start() {
 	})
 }
 
-// Try runs a tmux client and returns its output, less the last newline.
+// Try runs a tmux client and returns its output, without the last newline.
 func (s *Server) Try(args ...string) (string, error) {
 	client := exec.Command("tmux", append([]string{"-u", "-f", "/dev/null", "-S", s.Socket}, args...)...)
 	client.Env, client.Dir = s.Env, s.Home
