@@ -1,33 +1,40 @@
--- Replays the screens in screens/ through the observer. See README.md.
+-- Replays the screens in ../testdata/screens through the observer. See the README there.
 local observer = require("internal.agent.observer")
-local captures, by_name = { names = {} }, {}
+local captures, index = { names = {} }, {}
 
-for line in io.lines("internal/agent/testdata/screens/index.tsv") do
-  local name, state, width, height, x, y, visible, alternate, title =
-    line:match("^" .. ("([^\t]*)\t"):rep(8) .. "(.*)")
+local FOLDER = _G.test.folder .. "/../testdata/screens/"
+
+for line in io.lines(FOLDER .. "index.tsv") do
+  local name = line:match("^[^\t]*")
   if name ~= "screen" then
-    local rows = {}
-    for row in
-      bridge.read_text("internal/agent/testdata/screens/" .. name .. ".ansi"):gmatch("(.-)\n")
-    do
-      rows[#rows + 1] = row
-    end
-    captures.names[#captures.names + 1] = name
-    by_name[name] = {
-      state = state,
-      rows = rows,
-      width = tonumber(width),
-      height = tonumber(height),
-      cursor_x = tonumber(x),
-      cursor_y = tonumber(y),
-      cursor_visible = visible == "1",
-      alternate = alternate == "1",
-      title = title,
-    }
+    captures.names[#captures.names + 1], index[name] = name, line
   end
 end
 
-function captures.get(name) return by_name[name] end
+local loaded = {}
+
+---A capture's rows, and its fields in the index.
+function captures.get(name)
+  if loaded[name] then return loaded[name] end
+  local _, state, width, height, x, y, visible, alternate, title =
+    unpack(bridge.re.split(index[name], "\t"))
+  local rows = {}
+  for row in bridge.read_text(FOLDER .. name .. ".ansi"):gmatch("([^\n]*)\n") do
+    rows[#rows + 1] = row
+  end
+  loaded[name] = {
+    state = state,
+    rows = rows,
+    width = tonumber(width),
+    height = tonumber(height),
+    cursor_x = tonumber(x),
+    cursor_y = tonumber(y),
+    cursor_visible = visible == "1",
+    alternate = alternate == "1",
+    title = title,
+  }
+  return loaded[name]
+end
 
 -- The records say nothing but which calls are unfinished.
 local unfinished
@@ -36,7 +43,7 @@ require("internal.agent.records.conversation").of = function()
 end
 
 function captures.screen(name, changes)
-  local c = setmetatable(changes or {}, { __index = by_name[name] })
+  local c = setmetatable(changes or {}, { __index = captures.get(name) })
   return bridge.screen(table.concat(c.rows, "\n") .. ("\n"):rep(c.height - #c.rows + 1), {
     width = c.width,
     height = c.height,

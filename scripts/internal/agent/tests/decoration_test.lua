@@ -84,7 +84,7 @@ function changes.scrollbar(screen)
     local words = styled:words(i)
     local gap = (" "):rep(screen.width - (words[1] and words[#words].stop or 0))
     for code in row:gmatch("\27%[[%d;:]*m") do
-      style = style .. code
+      style = code:find("^\27%[0[;m]") and code or style .. code -- 0 resets all before it
     end
     local blanks = #row:gsub("\27%[[%d;:]*m", ""):match(" *$")
     local bar = "\27[0;38;5;240m" .. (i % 7 < 3 and thumb or track) .. "\27[0m"
@@ -95,8 +95,9 @@ end
 
 local KINDS = { "rules", "signs", "footer", "colours", "scrollbar" }
 
----The captures, each with the changes that `choose` names. Returns how many keep their state.
-local function try(seed, choose)
+---Gives each capture the changes that `choose` names. None may get a wrong state, and at most
+---one in ten may become unknown.
+local function check_states(seed, choose)
   math.randomseed(seed)
   local right, wrong = 0, {}
   for _, name in ipairs(captures.names) do
@@ -113,19 +114,19 @@ local function try(seed, choose)
       wrong[#wrong + 1] = text:format(seed, name, table.concat(kinds, "+"), seen.state, seen.rule)
     end
   end
-  assert(not wrong[1], "\n" .. table.concat(wrong, "\n"))
+  test.equal(wrong, {})
   assert(right >= 0.9 * #captures.names, right .. " of " .. #captures.names .. " stay right")
 end
 
 for seed, kind in ipairs(KINDS) do
-  case("other " .. kind, function()
-    try(seed, function() return { kind } end)
+  test("a screen keeps its state, or becomes unknown, with other " .. kind, function()
+    check_states(seed, function() return { kind } end)
   end)
 end
 
-case("several changes at once", function()
+test("a screen keeps its state, or becomes unknown, with several changes at once", function()
   for seed = 1, tonumber(os.getenv("DECORATION_SEEDS")) or 2 do
-    try(seed, function()
+    check_states(seed, function()
       local kinds = {}
       for _, kind in ipairs(KINDS) do
         kinds[#kinds + 1] = math.random(3) > 1 and kind or nil
