@@ -29,10 +29,14 @@ func (r *Rig) raceWithDialogs(pane string, rounds int) {
 		if round%4 > 0 {
 			reply = r.keepWorking()
 		}
+		began := time.Now()
 		first := r.send(pane, "mock:run touch ran")
-		lead := time.Duration(random.IntN(250)-100) * time.Millisecond
-		time.AfterFunc(-lead, reply)
-		time.Sleep(lead)
+		// The reply comes between 100 ms before the second send starts, and about when it ends.
+		const early = 100 * time.Millisecond
+		time.AfterFunc(time.Duration(random.Float64()*float64(early+time.Since(began))), reply)
+		if round%4 > 0 {
+			time.Sleep(early)
+		}
 		second := r.send(pane, "y")
 		outcomes[second.Outcome]++
 		r.Wait("the dialog", func() bool { return r.made("ran") || r.stateOf(pane) == "asking" })

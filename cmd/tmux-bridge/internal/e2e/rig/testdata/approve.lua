@@ -87,7 +87,8 @@ local function write(path)
     gemini = { "write_file", { file_path = path, content = content } },
     opencode = { "write", { filePath = path, content = content } },
   })[agent]
-  return "mock:tool " .. call[1] .. " " .. bridge.json.encode(call[2])
+  -- In a message to Gemini CLI, an @ would get a backslash, which JSON does not allow.
+  return "mock:tool " .. call[1] .. " " .. bridge.json.encode(call[2]):gsub("@", "\\u0040")
 end
 
 local function made(name) return bridge.fs.stat(name) ~= nil end
