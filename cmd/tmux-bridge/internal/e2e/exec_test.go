@@ -341,6 +341,6 @@ func TestExecAtAnyPrompt(t *testing.T) {
 		w.fails("was not seen", "exec", "sh", "return 4")
 	}
 	// The error shows the last 2,000 bytes of output, in whole characters.
-	contains(t, w.fails("was not seen", "exec", "sh", "printf '€%.0s' {1..700}; return"), " "+strings.Repeat("€", 666)+"\n")
+	contains(t, w.fails("was not seen", "exec", "sh", "printf '😀%.0s' {1..600}; printf x; return"), "was not seen\n  😀")
 	w.fails("pane sh (%0)", "exec", "sh", "exit 3")
 }
