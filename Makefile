@@ -1,9 +1,7 @@
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
-# The race detector needs a C compiler; the program does not.
-RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build tmux demo test test-peers test-agents soak bench fuzz lint
+.PHONY: build tmux demo test test-race test-peers test-agents soak bench fuzz lint
 
 build:
 	$(BUILD) -o bin/ ./cmd/tmux-bridge ./cmd/standin
@@ -15,7 +13,11 @@ demo: build tmux
 	@sh examples/demo/run.sh
 
 test: tmux
-	go test $(RACE) -timeout 30m ./...
+	go test -timeout 30m ./...
+
+# The same tests with the race detector, also in the tmux-bridge that they run. Needs a C compiler.
+test-race: tmux
+	go test -race -timeout 1h ./...
 
 # Also needs lua5.1, zsh, fish and sshd.
 test-peers: tmux

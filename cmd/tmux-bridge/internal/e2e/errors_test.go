@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -168,16 +167,6 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	equal(t, w.ok("eval", `bridge.system({ "./direct", "--json", "b c" }).stdout`), "2\t--json\tb c\n\n")
 }
 
-// shipped builds the program without the race detector, which multiplies memory.
-func (w *world) shipped() string {
-	w.t.Helper()
-	program := filepath.Join(w.Home, "plain")
-	if output, err := exec.Command("go", "build", "-o", program, "tmux-bridge/cmd/tmux-bridge").CombinedOutput(); err != nil {
-		w.t.Fatalf("%v: %s", err, output)
-	}
-	return program
-}
-
 func TestTenThousandSleepingTasks(t *testing.T) {
 	w := newWorld(t)
 	// The rusage of a child would count this process's memory too.
@@ -187,7 +176,7 @@ for _ = 1, 10000 do bridge.spawn(function() asleep = asleep + 1 bridge.sleep(100
 bridge.sleep(0)
 assert(asleep == 10000)
 return math.ceil(bridge.system({ "sh", "-c", "ps -o rss= -p $PPID" }).stdout * 1024 / 1e6)`)
-	c.Path = w.shipped()
+	c.Path = plainProgram
 	output, _ := c.CombinedOutput()
 	if megabytes := decode[int](t, string(output)); megabytes > 250 {
 		t.Fatalf("%d MB", megabytes)

@@ -20,7 +20,7 @@ func (w shellWorld) viewer() func(keys ...string) {
 	return func(keys ...string) { outer.Tmux(append([]string{"send-keys", "-t", pane}, keys...)...) }
 }
 
-// A line is begun at a seeded moment of each exec. It must run as typed, and only at its own Enter.
+// A person starts typing a line at a random (seeded) moment during each exec. It must run as typed, and only at its own Enter.
 func execYieldsToAPerson(w shellWorld) {
 	began := time.Now()
 	w.gives("true", "", 0)
@@ -28,7 +28,8 @@ func execYieldsToAPerson(w shellWorld) {
 	for round, slowly := range []int{0, 4} {
 		name := fmt.Sprint("line", round)
 		text := "echo build/app.log >" + name
-		time.Sleep(2 * time.Second) // Until the last key no longer holds exec back.
+		// exec waits for 2 seconds after a person's key, which tmux times in whole seconds.
+		time.Sleep(time.Until(time.Unix(decode[int64](w.t, w.show("#{session_activity}"))+2, 0)))
 		r := w.world.start("exec", "sh", "true")
 		time.Sleep(time.Duration(random.Int64N(int64(usual))))
 		for _, key := range text[:slowly] {

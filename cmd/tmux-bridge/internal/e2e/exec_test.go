@@ -18,7 +18,7 @@ type dialect struct {
 	set       string // sets the variable v to kept
 	status    string
 	ask, loop string
-	open      string // a line that asks for another
+	open      string // an unfinished line, after which the shell asks for more
 	vi        string // turns on vi's keys
 	edit      string // asks for a line in the line editor, at the prompt "name> "
 }
@@ -292,7 +292,7 @@ func execKnowsOtherPrompts(w shellWorld) {
 		w.gives("echo free", "free\n", 0)
 	}
 	if w.status == "$?" {
-		// Before any exec, so that the shell has not told its PS2.
+		// Before any exec, so that tmux-bridge does not yet know the shell's PS2.
 		refuses("the rest of a command", "PS2='more$ '\ntouch ran &&", "more$")
 	}
 	if w.edit != "" {

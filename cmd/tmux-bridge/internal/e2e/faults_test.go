@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -55,7 +56,7 @@ func TestLimitsRefuseQuickly(t *testing.T) {
 	w := newWorld(t)
 	r := w.Recorder("r", "")
 	w.ok("read", "r")
-	w.shipped()
+	equal(t, os.Symlink(plainProgram, w.Home+"/plain"), nil)
 	for line, says := range map[string]string{
 		"yes | ./plain type --file - r":                        "limit of 16 MiB",
 		"./plain message --file /dev/zero r":                   "limit of 16 MiB",

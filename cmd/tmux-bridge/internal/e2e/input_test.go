@@ -7,7 +7,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"tmux-bridge/tmux/tmuxtest"
 )
@@ -22,6 +21,14 @@ func (w *world) afterRead(command, target string, args ...string) {
 func (w *world) noBuffers() {
 	w.t.Helper()
 	equal(w.t, w.Tmux("list-buffers"), "")
+}
+
+// awaitNoClients waits until every tmux client that tmux-bridge started has ended.
+func (w *world) awaitNoClients() {
+	w.t.Helper()
+	tmuxtest.Eventually(w.t, "the tmux clients to end", func() bool {
+		return !strings.Contains(w.shell("ps -A -ww -o args=").stdout, w.Socket+" source-file")
+	})
 }
 
 func TestTypeSendsExactBytes(t *testing.T) {
@@ -212,7 +219,7 @@ func TestAMarkBelongsToOneReader(t *testing.T) {
 	equal(t, r.Take(), "ax")
 }
 
-func TestAMarkBelongsToOneLife(t *testing.T) {
+func TestAMarkDoesNotSurviveARestart(t *testing.T) {
 	w := newWorld(t)
 	pane := w.Pane("", "cat")
 	w.ok("read", pane)
@@ -269,7 +276,7 @@ func TestAStoppedServerTimesOutAndInputIsNotRepeated(t *testing.T) {
 	equal(t, w.run("list").code, 124)
 	equal(t, raw.result().code, 124)
 	_ = syscall.Kill(server, syscall.SIGCONT)
-	time.Sleep(100 * time.Millisecond)
+	w.awaitNoClients()
 	if arrived := r.Take(); strings.Count(arrived, "x") > 1 || strings.Count(arrived, "y") > 1 {
 		t.Fatalf("the pane got %q", arrived)
 	}

@@ -58,7 +58,7 @@ func TestLog(t *testing.T) {
 	equal(t, strings.ContainsAny(w.ok("log"), "\x1b\a\u009b"), false)
 }
 
-func TestTheLogIsBoundedAndFollowedAcrossItsRenewal(t *testing.T) {
+func TestTheLogIsBoundedAndFollowedAcrossRotation(t *testing.T) {
 	w := newWorld(t)
 	write := func(writer, count int) {
 		code := `for i = 1, %d do assert(require("internal.log.writer").record({ event = "%d", id = tostring(i), text = ("x"):rep(3000) })) end`

@@ -1,31 +1,43 @@
 package e2e
 
 import (
+	"flag"
 	"io/fs"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 )
 
 const repository = "../../../.."
 
-// TestMain builds tmux-bridge and the stand-in agent, and puts them first on PATH.
+// plainProgram is tmux-bridge without the race detector, which multiplies its use of memory.
+var plainProgram string
+
+// TestMain builds tmux-bridge and the stand-in agent, and puts them first on PATH. With
+// -race, that tmux-bridge is built with the race detector too.
 func TestMain(m *testing.M) {
 	bin, err := os.MkdirTemp("", "tb-bin")
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(bin) }()
+	build("-o", bin, "tmux-bridge/cmd/tmux-bridge", "tmux-bridge/cmd/standin")
+	plainProgram = filepath.Join(bin, "tmux-bridge")
+
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		plainProgram += "-plain"
+		_ = os.Rename(filepath.Join(bin, "tmux-bridge"), plainProgram)
 		build("-o", bin, "-race", "tmux-bridge/cmd/tmux-bridge")
-		build("-o", bin, "tmux-bridge/cmd/standin")
 	} else {
-		build("-o", bin, "tmux-bridge/cmd/tmux-bridge", "tmux-bridge/cmd/standin")
+		// Most tests spend more time waiting than computing. The command line overrides this.
+		_ = flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0)))
 	}
 	_ = os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	m.Run()

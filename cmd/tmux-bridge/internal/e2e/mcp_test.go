@@ -277,7 +277,7 @@ func TestMCPCleansUp(t *testing.T) {
 }
 
 // The client is a shell in a pane, which passes on only HOME and PATH.
-func TestMCPSignsAsItsPaneWithAFilteredEnvironment(t *testing.T) {
+func TestMCPNamesItsPaneAsSenderWithAFilteredEnvironment(t *testing.T) {
 	w := newWorld(t)
 	agent := w.standin("agent")
 	requests := w.write("requests", `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}

@@ -42,7 +42,7 @@ func TestInputIsNotInTmuxsCommandLog(t *testing.T) {
 	w.noBuffers()
 }
 
-// manyPastes gives pane r more pastes than a client has pipes, and one that no pipe holds.
+// manyPastes gives pane r more pastes than a client has pipes, and one that is too long for a pipe.
 const manyPastes = `
 	local pastes = { ("long\n"):rep(30000) }
 	for i = 2, 150 do pastes[i] = "hunter2 " .. i end
@@ -125,8 +125,6 @@ func TestAKilledSenderLeavesNoText(t *testing.T) {
 	_ = sender.Process.Kill()
 	tmuxtest.Eventually(t, "the file to go", func() bool { return files() == 0 })
 	resume()
-	tmuxtest.Eventually(t, "the sender's client to end", func() bool {
-		return !strings.Contains(w.shell("ps -A -ww -o args=").stdout, w.Socket+" source-file")
-	})
+	w.awaitNoClients()
 	w.noBuffers()
 }

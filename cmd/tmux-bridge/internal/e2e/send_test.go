@@ -227,7 +227,7 @@ func TestAMessageThatCannotBeStoredIsAnError(t *testing.T) {
 	a.took("one")
 }
 
-// pasteAndDie leaves a message as a sender does that is killed before it presses Enter.
+// pasteAndDie starts a send, and kills it after its paste and before its Enter.
 func (a *standin) pasteAndDie(text string) {
 	doomed := a.start("send", a.id, text)
 	a.Await(a.id, "[tmux-bridge from")

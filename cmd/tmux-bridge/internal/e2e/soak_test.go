@@ -31,8 +31,8 @@ type soak struct {
 	live   map[*running]bool
 }
 
-// A note is what the sender of one message was told.
-type note struct {
+// A receipt is what the sender of one message was told.
+type receipt struct {
 	pane        int
 	outcome, id string
 }
@@ -51,8 +51,8 @@ func (s *soak) agent(pane int) *standin {
 
 func (s *soak) agentCommand(pane int) string { return "exec standin --record " + s.agent(pane).record }
 
-// exposed runs a command that chaos may kill.
-func (s *soak) exposed(args ...string) result {
+// runKillable runs a command that chaos may kill.
+func (s *soak) runKillable(args ...string) result {
 	r := s.start(args...)
 	s.mu.Lock()
 	s.live[r] = true
@@ -102,7 +102,7 @@ func (s *soak) chaos(random *rand.Rand, done *atomic.Bool, ids []string) map[str
 			s.Tmux("kill-pane", "-t", ids[pane])
 			ids[pane] = s.Pane(fmt.Sprint("agent-", pane), s.agentCommand(pane))
 		default:
-			// The long stop outlasts both a lock's lease and a client's patience.
+			// The long stop outlasts both a lock's lease and a client's timeout.
 			fault = "stopped the server"
 			_ = syscall.Kill(s.server, syscall.SIGSTOP)
 			time.Sleep([]time.Duration{200, 200, 200, 6000}[random.IntN(4)] * time.Millisecond)
@@ -115,9 +115,9 @@ func (s *soak) chaos(random *rand.Rand, done *atomic.Bool, ids []string) map[str
 }
 
 func TestSoak(t *testing.T) {
-	notes := make([]note, 10_000)
+	receipts := make([]receipt, 10_000)
 	if testing.Short() {
-		notes = notes[:1000]
+		receipts = receipts[:1000]
 	}
 	s := &soak{world: newWorld(t), live: map[*running]bool{}}
 	s.server, _ = strconv.Atoi(s.Tmux("display", "-p", "#{pid}"))
@@ -138,32 +138,32 @@ func TestSoak(t *testing.T) {
 	} {
 		others.Go(func() {
 			for ; !over.Load(); time.Sleep(20 * time.Millisecond) {
-				s.exposed(args...)
+				s.runKillable(args...)
 			}
 		})
 	}
 	trouble.Go(func() { t.Log("faults:", s.chaos(rand.New(rand.NewPCG(seed, 0)), &sent, ids)) })
 	for sender := range soakSenders {
 		senders.Go(func() {
-			for n := sender; n < len(notes); n += soakSenders {
+			for n := sender; n < len(receipts); n += soakSenders {
 				s.begun.Add(1)
 				pane := rand.N(soakPanes)
-				switch r := s.exposed("send", "--json", fmt.Sprint("agent-", pane), soakText(n)); {
+				switch r := s.runKillable("send", "--json", fmt.Sprint("agent-", pane), soakText(n)); {
 				case strings.HasSuffix(r.stdout, "\n"):
 					told := decode[struct{ Outcome, ID string }](t, r.stdout)
-					notes[n] = note{pane, told.Outcome, told.ID}
+					receipts[n] = receipt{pane, told.Outcome, told.ID}
 				case r.code < 0:
-					notes[n] = note{pane, "killed", ""}
+					receipts[n] = receipt{pane, "killed", ""}
 				default:
-					if notes[n] = (note{pane, "refused", ""}); strings.Contains(r.stderr, "may or may not") {
-						notes[n].outcome = "in doubt"
+					if receipts[n] = (receipt{pane, "refused", ""}); strings.Contains(r.stderr, "may or may not") {
+						receipts[n].outcome = "in doubt"
 					}
 					if !strings.Contains(r.stderr, "error: ") || strings.Contains(r.stderr, "bundled:") {
 						t.Errorf("message %d: exit %d: %s", n, r.code, r.stderr)
 					}
 				}
-				// Else most messages would only join a long queue.
-				if notes[n].outcome == "held" {
+				// Otherwise most messages would only join a long queue.
+				if receipts[n].outcome == "held" {
 					time.Sleep(150 * time.Millisecond)
 				}
 			}
@@ -185,7 +185,7 @@ func TestSoak(t *testing.T) {
 		return len(s.live) == 0
 	})
 	others.Wait()
-	s.balance(notes)
+	s.checkArrivals(receipts)
 
 	equal(t, s.Tmux("display", "-p", "#{pid}"), strconv.Itoa(s.server))
 	equal(t, strings.TrimSpace(s.Tmux("list-panes", "-a", "-F", "#{@bridge-lock}")), "")
@@ -196,7 +196,7 @@ func TestSoak(t *testing.T) {
 	})
 }
 
-// settle waits for all that is held, and shows that no pane is blocked.
+// settle waits until no message is held, and checks that no pane is blocked.
 func (s *soak) settle() {
 	for start := time.Now(); ; time.Sleep(200 * time.Millisecond) {
 		status := s.ok("status", "--explain")
@@ -211,8 +211,8 @@ func (s *soak) settle() {
 	}
 }
 
-func (s *soak) balance(notes []note) {
-	arrivals, number := make([]int, len(notes)), regexp.MustCompile(`^message (\d+) begins`)
+func (s *soak) checkArrivals(receipts []receipt) {
+	arrivals, number := make([]int, len(receipts)), regexp.MustCompile(`^message (\d+) begins`)
 	for pane := range soakPanes {
 		for _, message := range s.agent(pane).submitted() {
 			text := header.ReplaceAllString(message, "")
@@ -220,7 +220,7 @@ func (s *soak) balance(notes []note) {
 				continue
 			}
 			n, err := strconv.Atoi(slices.Concat(number.FindStringSubmatch(text), []string{"", ""})[1])
-			if err != nil || text != soakText(n) || notes[n].pane != pane {
+			if err != nil || text != soakText(n) || receipts[n].pane != pane {
 				s.t.Errorf("pane %d got a message that is not whole, or not its own: %q", pane, message)
 				continue
 			}
@@ -228,19 +228,19 @@ func (s *soak) balance(notes []note) {
 		}
 	}
 	tally := map[string]int{}
-	for n, note := range notes {
-		kept, _ := os.ReadFile(s.state("undelivered", note.id+".txt"))
-		outcome := note.outcome
+	for n, receipt := range receipts {
+		kept, _ := os.ReadFile(s.state("undelivered", receipt.id+".txt"))
+		outcome := receipt.outcome
 		if string(kept) == soakText(n) {
 			outcome += " then told"
 		}
 		tally[fmt.Sprintf("%s, arrived %d", outcome, arrivals[n])]++
 		promised := outcome == "delivered" || outcome == "queued" || outcome == "held"
 		if arrivals[n] > 1 || promised && arrivals[n] == 0 || outcome == "refused" && arrivals[n] > 0 {
-			s.t.Errorf("message %d (%s) was %s and arrived %d times", n, note.id, outcome, arrivals[n])
+			s.t.Errorf("message %d (%s) was %s and arrived %d times", n, receipt.id, outcome, arrivals[n])
 		}
 	}
-	s.t.Log("ledger:", tally)
+	s.t.Log("outcomes:", tally)
 }
 
 func TestSoakOfOneWorkflow(t *testing.T) {

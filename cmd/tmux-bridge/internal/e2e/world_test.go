@@ -31,14 +31,14 @@ func newWorld(t *testing.T) *world {
 	return &world{Server: tmuxtest.New(t), t: t}
 }
 
-// with returns the same world with more of an environment.
+// with returns the same world with more environment variables.
 func (w *world) with(env ...string) *world {
 	other := *w
 	other.env = slices.Concat(w.env, env)
 	return &other
 }
 
-// given returns the same world with something on stdin.
+// given returns the same world with this text on stdin.
 func (w *world) given(stdin string) *world {
 	other := *w
 	other.stdin = stdin
@@ -77,7 +77,7 @@ type result struct {
 	code           int
 }
 
-// A running is a tmux-bridge in the background.
+// A running is a tmux-bridge process that has been started.
 type running struct {
 	*exec.Cmd
 	stdout, stderr bytes.Buffer
@@ -119,7 +119,7 @@ func (w *world) ok(args ...string) string {
 	return r.stdout
 }
 
-// fails runs a command that must exit 1 and say this, and returns all that it said.
+// fails runs a command that must exit 1 with this text on stderr, and returns its stderr.
 func (w *world) fails(says string, args ...string) string {
 	w.t.Helper()
 	r := w.run(args...)

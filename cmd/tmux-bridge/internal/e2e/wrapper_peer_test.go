@@ -7,7 +7,7 @@ import "testing"
 func TestPeerZshInWrappers(t *testing.T)  { testShellInWrappers(t, "zsh", zsh) }
 func TestPeerFishInWrappers(t *testing.T) { testShellInWrappers(t, "fish", fish) }
 
-// A uname that lies takes Linux down the path of other systems, which use ps.
+// A fake uname makes Linux run the code for other systems, which uses ps.
 func TestPeerWrappersOnAnotherHost(t *testing.T) {
 	for _, system := range []string{"own", "Darwin"} {
 		t.Run(system, func(t *testing.T) {

@@ -88,11 +88,11 @@ func median[T ~int64 | ~float64](values []T) T {
 	return slices.Sorted(slices.Values(values))[len(values)/2]
 }
 
-// calls returns the median time of work in bare calls, which are timed in between.
+// calls returns the median time of work, divided by that of the bare tmux calls made in between.
 func (b *bench) calls(rounds int, work func() time.Duration) float64 {
 	var took, unit []time.Duration
 	for range rounds {
-		// What a command leaves to end after it must not slow the unit down.
+		// Let the processes of the last command end, so that they do not slow the bare call.
 		for range 1 + 20/rounds {
 			time.Sleep(3 * time.Millisecond)
 			unit = append(unit, b.bare())

@@ -167,7 +167,7 @@ func TestTheSenderIsToldWhenAnAgentExitsWithAQueue(t *testing.T) {
 	})
 }
 
-// The program named ssh is `script`, so the agent is out of sight as it would be on another host.
+// The program named ssh is `script`, so the agent's process is hidden as it would be on another host.
 func TestAnAgentBehindSSH(t *testing.T) {
 	for _, agent := range agents {
 		t.Run(agent, func(t *testing.T) {

@@ -32,12 +32,12 @@ var whileWorking = map[string]string{"claude": "queued", "codex": "queued", "gem
 
 func (r *Rig) ask(pane, text string) string {
 	r.t.Helper()
-	return strings.TrimSpace(r.Run("ask", "--timeout", patience, pane, text))
+	return strings.TrimSpace(r.Run("ask", "--timeout", stepSeconds, pane, text))
 }
 
 func (r *Rig) await(pane, state string) {
 	r.t.Helper()
-	r.Run("wait", pane, "--state", state, "--timeout", patience)
+	r.Run("wait", pane, "--state", state, "--timeout", stepSeconds)
 }
 
 func (r *Rig) stateOf(pane string) string {

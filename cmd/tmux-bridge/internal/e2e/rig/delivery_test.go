@@ -186,7 +186,7 @@ func TestOneAgentMessagesAnotherAndGetsItsReply(t *testing.T) {
 	})
 }
 
-func TestCodexRefusesToSignWhenItsPaneIsInDoubt(t *testing.T) {
+func TestCodexRefusesToGuessItsPane(t *testing.T) {
 	r := New(t)
 	first, second := r.Start("codex"), r.Start("codex")
 	// The mock gives both sessions one name, and now both are at work.

@@ -42,8 +42,8 @@ var (
 	scripts    = testdata("")
 	// installed is the folder that .ci/need-agents fills.
 	installed = os.Getenv("RIG_AGENTS")
-	// patience is how many seconds any one step may take.
-	patience = cmp.Or(os.Getenv("RIG_WAIT"), "60")
+	// stepSeconds is how many seconds any one step may take.
+	stepSeconds = cmp.Or(os.Getenv("RIG_WAIT"), "60")
 	// built is the folder with this run's tmux-bridge and standin.
 	built string
 	// started has the name of each test that has started a Rig.

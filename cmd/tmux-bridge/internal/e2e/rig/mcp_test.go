@@ -50,8 +50,8 @@ func (r *Rig) allow(pane string) {
 	})
 }
 
-// signed waits for a text in the inbox, and checks whose header it has.
-func (r *Rig) signed(inbox, text, pane string) {
+// receivedFrom waits for a text in the inbox, and checks that its header names the pane.
+func (r *Rig) receivedFrom(inbox, text, pane string) {
 	r.t.Helper()
 	r.Wait(text, func() bool { return strings.Contains(r.file(inbox), text) })
 	for line := range strings.Lines(r.file(inbox)) {
@@ -88,7 +88,7 @@ func TestToolDialog(t *testing.T) {
 				t.Fatal("the tool ran, though no rule allowed it")
 			}
 			r.approve(pane, "--allow-tool", "*bridge*send").decides("yes")
-			r.signed(inbox, "through the tool", pane)
+			r.receivedFrom(inbox, "through the tool", pane)
 			r.expect(r.loggedApprovals(1), want.Tool, "through the tool")
 		})
 	}
@@ -127,7 +127,7 @@ func TestSetUp(t *testing.T) {
 			if agent != "opencode" {
 				r.allow(pane)
 			}
-			r.signed(inbox, "through the tool", pane)
+			r.receivedFrom(inbox, "through the tool", pane)
 			r.await(pane, "idle")
 			offered := []string{"Work with other AI agents and shells in tmux panes", "broadcast"}
 			if agent == "codex" { // It leaves out a skill's description, and lists MCP tools only on request.
@@ -165,7 +165,7 @@ func TestSetUpNamesAByteOrderMark(t *testing.T) {
 }
 
 // Both sessions share one server, which runs beneath the first one's pane.
-func TestTwoCodexPanesSignAsThemselves(t *testing.T) {
+func TestTwoCodexPanesEachNameThemselvesAsSender(t *testing.T) {
 	r := New(t)
 	r.expect(r.inside("tmux-bridge setup codex"), "MCP entry added")
 	inbox, first, second := r.inbox(), r.Start("codex"), r.Start("codex")
@@ -173,7 +173,7 @@ func TestTwoCodexPanesSignAsThemselves(t *testing.T) {
 		t.Helper()
 		r.callSend("codex", pane, text)
 		r.allow(pane)
-		r.signed(inbox, text, pane)
+		r.receivedFrom(inbox, text, pane)
 	}
 	send(second, "text one")
 	send(first, "text two")
@@ -183,8 +183,8 @@ func TestTwoCodexPanesSignAsThemselves(t *testing.T) {
 	r.WaitMatch(first, `1\. Allow`)
 	r.WaitMatch(second, `1\. Allow`)
 	r.Tmux("send-keys", "-t", first, "Enter", ";", "send-keys", "-t", second, "Enter")
-	r.signed(inbox, "together a", first)
-	r.signed(inbox, "together b", second)
+	r.receivedFrom(inbox, "together a", first)
+	r.receivedFrom(inbox, "together b", second)
 
 	r.Tmux("kill-pane", "-t", first)
 	send(second, "after the first has gone")

@@ -22,7 +22,7 @@ var ready = map[string]string{
 	"claude": `mode on|for shortcuts`, "codex": `(default|low|medium|high|ultra) · `, "gemini": `Type your message`, "opencode": `Ask anything`,
 }
 
-// A Rig is a tmux server and a mock model that only each other can reach.
+// A Rig is a tmux server and a mock model in a network namespace of their own.
 type Rig struct {
 	Socket  string
 	Project string // the folder in which panes start
@@ -221,7 +221,7 @@ func (r *Rig) WaitMatch(pane, pattern string) {
 // Wait waits until done, or fails the test.
 func (r *Rig) Wait(what string, done func() bool) {
 	r.t.Helper()
-	for deadline := time.Now().Add(must(time.ParseDuration(patience + "s"))); !done(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(must(time.ParseDuration(stepSeconds + "s"))); !done(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			r.t.Fatalf("timed out waiting for %s", what)
 		}

@@ -162,7 +162,7 @@ func TestReadmeWorkflow(t *testing.T) {
 	r.acceptPlan(claude)
 
 	r.script("mock:run go test ./...", "Implemented.", "mock:run git diff --stat", "Name it better.", "Renamed.")
-	printed := r.must(r.command("timeout", patience, r.Bridge, "run", r.write(r.Home+"/review.lua", block[1]), "a --verbose flag"))
+	printed := r.must(r.command("timeout", stepSeconds, r.Bridge, "run", r.write(r.Home+"/review.lua", block[1]), "a --verbose flag"))
 	if !strings.HasSuffix(printed, "Renamed.") {
 		t.Errorf("the workflow printed %q", printed)
 	}
