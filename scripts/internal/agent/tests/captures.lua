@@ -55,12 +55,16 @@ function captures.screen(name, changes)
   })
 end
 
+function captures.has_profile(name)
+  return bridge.bundled("agents/" .. name:match("%a+") .. ".lua") ~= nil
+end
+
 ---Observes a capture, with some of its fields changed and perhaps with unfinished `calls`. An agent
 ---with no bundled profile gets the screen reader alone.
 function captures.observe(name, changes)
   local screen = captures.screen(name, changes)
   local agent = name:match("%a+")
-  if not bridge.bundled("agents/" .. agent .. ".lua") then
+  if not captures.has_profile(name) then
     return require("internal.agent.screen.reader").read(screen)
   end
   unfinished = changes and changes.calls or {}

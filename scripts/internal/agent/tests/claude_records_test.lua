@@ -33,8 +33,8 @@ test("the process's note names the conversation and the activity", function()
   end
   write_claude_note(pane, 7, { status = "idle", sessionId = "cleared" })
   test.equal({ conversation:current(), open_calls(conversation) }, { { id = "cleared" }, {} })
-  write_claude_note(pane, 7, { status = "idle", startedAt = 1 })
-  test.equal({ conversation:activity() or false, #open_calls(conversation) }, { false, 2 }) -- another process's note
+  write_claude_note(pane, 7, { status = "idle", startedAt = 1 }) -- by an earlier process
+  test.equal({ conversation:activity() or false, #open_calls(conversation) }, { false, 2 })
 end)
 
 test("a background subagent does not count as work, but its calls are the pane's", function()

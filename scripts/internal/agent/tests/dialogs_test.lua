@@ -48,16 +48,18 @@ test("a dialog is matched with its stored call, and has the right key for yes", 
 end)
 
 test("no dialog gets a yes for a call that it does not show", function()
+  local no_dialog, checked = { idle = true, draft = true, working = true }, 0
   for _, name in ipairs(names) do
-    local calls = { run("ls"), run("go test ./..."), edit("/p/main.go", "package main") }
-    local seen = observe(name, { calls = calls })
-    if seen.agent and seen.prompt then
-      test.equal(
-        { [name] = { seen.prompt.whole, seen.prompt.yes or false } },
-        { [name] = { false, false } }
-      )
+    if captures.has_profile(name) and not no_dialog[captures.get(name).state] then
+      local calls = { run("ls"), run("go test ./..."), edit("/p/main.go", "package main") }
+      local prompt = observe(name, { calls = calls }).prompt
+      if prompt then
+        test.equal({ name, prompt.whole, prompt.yes or false }, { name, false, false })
+        checked = checked + 1
+      end
     end
   end
+  assert(checked > 50, checked)
 end)
 
 test("a dialog rules out only the calls that it could not be hiding", function()

@@ -11,14 +11,9 @@ test("an @ is escaped for the agents that would read it as a file's name", funct
     opencode = text,
   }) do
     local seen = { profile = profiles.get(agent) }
-    test.equal(
-      { [agent] = select(2, literal(seen, { head = "[h", body = "] " .. text })) },
-      { [agent] = "] " .. want .. " " }
-    )
-    test.equal(
-      { [agent] = select(2, literal(seen, { head = "", body = text })) },
-      { [agent] = text .. " " }
-    )
+    local _, with_header = literal(seen, { head = "[h", body = "] " .. text })
+    local _, raw = literal(seen, { head = "", body = text })
+    test.equal({ agent, with_header, raw }, { agent, "] " .. want .. " ", text .. " " })
   end
   local gemini = { profile = profiles.get("gemini") }
   local _, body = literal(gemini, { head = "[h", body = "@@@@@x" })

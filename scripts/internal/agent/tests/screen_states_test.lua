@@ -26,14 +26,16 @@ end)
 test("a half-drawn screen allows a paste or Enter only if the whole screen does", function()
   local wrong = {}
   for _, name in ipairs(names) do
-    local whole, rows = observe(name), captures.get(name).rows
-    local first = math.max(#rows - 12, 0)
-    for drawn = first, (whole.state == "idle" or not whole.agent) and 0 or #rows - 1 do
-      -- An empty row leaves the screen as it was.
-      if drawn == first or rows[drawn] ~= "" then
-        local seen = observe(name, { rows = { unpack(rows, 1, drawn) } })
-        local safe = seen.state ~= "idle" and (accepts_a_paste(whole) or not accepts_a_paste(seen))
-        wrong[#wrong + 1] = not safe and name .. " down to row " .. drawn or nil
+    local capture = captures.get(name)
+    if capture.state ~= "idle" and captures.has_profile(name) then
+      local rows, whole_accepts = capture.rows, accepts_a_paste(observe(name))
+      local first = math.max(#rows - 12, 0)
+      for drawn = first, #rows - 1 do
+        if drawn == first or rows[drawn] ~= "" then -- An empty row leaves the screen as it was.
+          local seen = observe(name, { rows = { unpack(rows, 1, drawn) } })
+          local safe = seen.state ~= "idle" and (whole_accepts or not accepts_a_paste(seen))
+          wrong[#wrong + 1] = not safe and name .. " down to row " .. drawn or nil
+        end
       end
     end
   end

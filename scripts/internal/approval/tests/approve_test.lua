@@ -42,13 +42,29 @@ local function replace_calls(replace)
   function conversation.of(source)
     local found = of(source)
     if found then
-      function found.calls() return replace(require("internal.agent.records.calls")(found)) end
+      function found.calls()
+        return replace(require("internal.agent.records.calls")(found), source.pane)
+      end
     end
     return found
   end
 end
 
-test("it says yes, says no, or leaves the dialog, and logs each", function()
+local function dialog(pane, text)
+  say(pane, text)
+  pane:wait_state("asking", { timeout = 60 })
+  return pane:prompt()
+end
+
+local function script(label, source)
+  return bridge.window({ label = label, cwd = HOME, command = { "bash", "-c", source } }).pane
+end
+
+local function content(name) return bridge.fs.read(HOME .. "/" .. name) or "" end
+
+local function signal(name, pid) test.equal(bridge.system({ "kill", "-" .. name, pid }).code, 0) end
+
+test("an approver says yes, says no, or leaves the dialog, and logs each decision", function()
   local pane = agent("a")
   local all, decision = approve("a", { allow = "touch *", deny = "rm *", allow_edit = "src/**" })
   say(pane, "mock:run touch one")
@@ -70,44 +86,38 @@ test("it says yes, says no, or leaves the dialog, and logs each", function()
   )
 end)
 
-local function dialog(pane, text)
-  say(pane, text)
-  pane:wait_state("asking", { timeout = 60 })
-  return pane:prompt()
-end
-
-local function script(label, source)
-  return bridge.window({ label = label, cwd = HOME, command = { "bash", "-c", source } }).pane
-end
-
-local function content(name) return bridge.fs.read(HOME .. "/" .. name) or "" end
-
-local function signal(name, pid) test.equal(bridge.system({ "kill", "-" .. name, pid }).code, 0) end
-
-test("links are followed, and a path that is in doubt is left", function()
+test("an edit rule follows links, and leaves a dialog whose path is in doubt", function()
   os.execute("cd && mkdir src out && ln -s ../out src/link && ln -s ../gone src/broken")
   os.execute("cd && touch out/file && ln -s ../out/file src/file && ln -s src inward")
   os.execute("cd && touch out/shared && ln out/shared src/hard")
-  local pane = agent("a")
-  local _, decision = approve("a", { allow_edit = { "src/**", "*/home" } })
-  for _, path in ipairs({
-    "link/x",
-    "link/new/x",
-    "broken",
-    "broken/x",
-    "file",
-    "hard",
-    "../x",
-    "%2e%2e/x",
-  }) do
-    say(pane, "mock:edit src/" .. path)
-    test.equal({ path, decision().outcome }, { path, "left" })
-    pane:answer(pane:prompt(), "no")
+  local paths = {
+    "src/link/x",
+    "src/link/new/x",
+    "src/broken",
+    "src/broken/x",
+    "src/file",
+    "src/hard",
+    "src/../x",
+    "src/%2e%2e/x",
+    "~/home",
+  }
+  -- An approver waits 1.5 seconds before it leaves a dialog in doubt, so each path has its own pane.
+  local panes = bridge.map(paths, function(path, i)
+    local pane = agent("a" .. i)
+    dialog(pane, "mock:edit " .. path)
+    return pane
+  end)
+  local _, decision = approve("a*", { allow_edit = { "src/**", "*/home" } })
+  local reasons = {}
+  for _ in ipairs(paths) do
+    local made = decision()
+    local path = paths[tonumber(made.label:sub(2))]
+    test.equal({ path, made.outcome, reasons[path] }, { path, "left" })
+    reasons[path] = made.reason
   end
-  say(pane, "mock:edit ~/home")
-  test.match(decision().reason, "not certain where")
-  pane:answer(pane:prompt(), "no")
-  say(pane, "mock:edit inward/x")
+  test.match(reasons["~/home"], "not certain where")
+  bridge.map(panes, function(pane) pane:answer(pane:prompt(), "no") end)
+  say(panes[1], "mock:edit inward/x")
   test.equal({ decision().outcome, exists("src/x") }, { "yes", true })
 end)
 
@@ -124,7 +134,7 @@ test("a wildcard does not pass a command whose word is a link out of the pane's 
   test.equal(exists("one"), false)
 end)
 
-test("answer takes only the dialog that was judged", function()
+test("pane:answer answers only the dialog that pane:prompt returned", function()
   local pane = agent("a")
   test.equal(pane:prompt(), nil)
   local first = dialog(pane, "mock:run echo x >> runs")
@@ -153,19 +163,24 @@ test("a command that is neither stored nor shown whole gets no yes", function()
   test.equal(exists("one"), false)
 end)
 
-test("every call that could be the one shown must be allowed", function()
-  local pane, calls = agent("a"), {}
-  replace_calls(function(stored) return { stored[1], unpack(calls) } end)
-  local _, decision = approve("a", { allow = "touch *" })
-  for other, want in pairs({ ["mkdir z"] = "yes", ["touch a; mkdir z"] = "left", ["\27z"] = "left" }) do
-    calls[1] = { id = other, kind = "command", command = other, cwd = pane.cwd }
-    say(pane, "mock:run touch a")
-    test.equal({ other, decision().outcome }, { other, want })
-    if want == "left" then pane:answer(pane:prompt(), "no") end
+test("a dialog gets a yes only if every call that it could show is allowed", function()
+  local others = { a1 = "mkdir z", a2 = "touch a; mkdir z", a3 = "\27z" }
+  replace_calls(function(stored, pane)
+    local other = others[pane.label]
+    return { stored[1], { id = other, kind = "command", command = other, cwd = pane.cwd } }
+  end)
+  local _, decision = approve("a*", { allow = "touch *" })
+  local outcomes = {}
+  bridge.map({ "a1", "a2", "a3" }, function(label) say(agent(label), "mock:run touch a") end)
+  for _ = 1, 3 do
+    local made = decision()
+    outcomes[made.label] = made.outcome
   end
+  test.equal(outcomes, { a1 = "yes", a2 = "left", a3 = "left" })
+  bridge.map(bridge.panes("a2,a3"), function(pane) pane:answer(pane:prompt(), "no") end)
 end)
 
-test("a key that is not taken is not pressed again", function()
+test("a key that the agent has not read is not pressed again", function()
   local pane = script("a", "standin; true")
   local prompt = dialog(pane, "mock:run echo x >> runs")
   local pid = select(3, pane:agent()).pid
@@ -199,11 +214,15 @@ test("several processes answer each of a run of identical dialogs once", functio
   local function answers()
     return select(2, test.run("log", "--json").stdout:gsub('"outcome": ?"yes"', ""))
   end
-  eventually("12 answers", function() return answers() >= 12 end)
+  local function made() return select(2, table.concat(bridge.fs.list(HOME)):gsub("made%.", "")) end
+  -- The files come first, since each look at the log starts a process.
+  eventually(
+    "12 answers",
+    function() return made() >= 6 and #content("got") >= 12 and answers() >= 12 end
+  )
   pane:wait_state("idle", { timeout = 60 }) -- a stray key would be a draft
   asker:wait_quiet(0.5)
-  local made = select(2, table.concat(bridge.fs.list(HOME)):gsub("made%.", ""))
-  test.equal({ made, content("got"), answers() }, { 6, ("y\n"):rep(6), 12 })
+  test.equal({ made(), content("got"), answers() }, { 6, ("y\n"):rep(6), 12 })
 end)
 
 test("a program that reads one key gets no Enter, and a line editor gets one", function()
@@ -220,7 +239,7 @@ test("a program that reads one key gets no Enter, and a line editor gets one", f
   eventually("the answers", function() return content("got") == "yyyn\n" end)
 end)
 
-test("a question is its own line, also under a full row and when it wraps", function()
+test("a question is read as one line, also below a full row and when it wraps", function()
   local pane = script(
     "a",
     [[w=$(stty size); w=${w#* }; printf "Safe%0$((w - 4))d\n" 0; read -p "Erase? [y/N] "
@@ -276,7 +295,7 @@ test("a dry run presses nothing", function()
   test.equal({ #all, exists("one"), (pane:state()) }, { 1, false, "asking" })
 end)
 
-test("panes come, get and lose their label, restart and close", function()
+test("an approver follows panes as they open, change label, restart and close", function()
   local all, decision, task = approve("w-*,later", { allow = "touch *" })
   local early, late = agent("w-1"), agent("other")
   dialog(late, "mock:run touch two")
@@ -298,7 +317,7 @@ test("panes come, get and lose their label, restart and close", function()
   test.equal({ #all, exists("never") }, { 4, false })
 end)
 
-test("the command prints a line a decision, with no escape sequence", function()
+test("approve prints one line for each decision, with no escape sequence", function()
   local pane = agent("a")
   bridge.fs.write(HOME .. "/policy.lua", [[return function() return "no", "a\27[31m\nb" end]])
   local command = ("exec %s approve a --policy policy.lua "):format(bridge.fs.program)
@@ -319,7 +338,7 @@ test("the command prints a line a decision, with no escape sequence", function()
   test.match(test.run("approve", "a", "--allow", "a; b").stderr, "several commands")
 end)
 
-test("an answer that is not read is taken back, and an editor gets none", function()
+test("an unread answer is discarded, and a full-screen program gets no answer", function()
   script(
     "a",
     [[printf 'Go on? [y/N] '; until [ -e go ]; do sleep 0.1; done; read -p 'Erase? [y/N] ']]
@@ -332,7 +351,7 @@ test("an answer that is not read is taken back, and an editor gets none", functi
   test.match(decision().reason, "full-screen")
 end)
 
-test("it goes on after the server was stopped", function()
+test("an approver goes on after the tmux server was stopped and continued", function()
   local pane = agent("a")
   local _, decision = approve("a", { allow = "touch *" })
   say(pane, "mock:run touch one")

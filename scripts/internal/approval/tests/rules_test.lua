@@ -1,6 +1,6 @@
 local function judge(policy, command) return (policy({ kind = "command", command = command })) end
 
-local function all(policy, want, commands)
+local function all_get(policy, want, commands)
   for _, command in ipairs(commands) do
     test.equal({ command, judge(policy, command) }, { command, want })
   end
@@ -22,7 +22,7 @@ local usual = bridge.rules({
 test(
   "an allow rule passes its own words, however they are quoted and joined",
   function()
-    all(usual, "yes", {
+    all_get(usual, "yes", {
       "go test",
       "go test ./... -run 'A|B' -count=1",
       "  go   'test'\t\"./...\"\n",
@@ -50,7 +50,7 @@ test(
 test(
   "nothing else gets past an allow rule",
   function()
-    all(usual, nil, {
+    all_get(usual, nil, {
       "",
       "go",
       "go testx",
@@ -157,13 +157,13 @@ test(
   end
 )
 
-local open =
+local all_but_denied =
   bridge.rules({ allow = { "*", "sh check.sh" }, deny = { "rm *", "git push --force *" } })
 
 test(
   "a deny rule says no to its command under any spelling",
   function()
-    all(open, "no", {
+    all_get(all_but_denied, "no", {
       "rm",
       "rm -rf x",
       "r\\m x",
@@ -184,8 +184,8 @@ test(
   end
 )
 
-test("what might be a denied command is left", function()
-  all(open, nil, {
+test("what might be a denied command is left for a person", function()
+  all_get(all_but_denied, nil, {
     "env rm x",
     "env -S 'rm x'",
     "env -Srm x",
@@ -215,13 +215,17 @@ test("what might be a denied command is left", function()
     "git push --{force,quiet}",
     "ls 'open",
   })
-  all(open, "yes", { "ls *.go", "git push", "rmdir x", "git commit -m 'rm a file'", "sh check.sh" })
+  all_get(
+    all_but_denied,
+    "yes",
+    { "ls *.go", "git push", "rmdir x", "git commit -m 'rm a file'", "sh check.sh" }
+  )
 end)
 
 test("a denied option is not allowed in another spelling", function()
   local policy =
     bridge.rules({ allow = { "rm *", "ls *" }, deny = { "rm -rf *", "ls --recursive *" } })
-  all(policy, nil, {
+  all_get(policy, nil, {
     "rm -fr x",
     "rm -r -f x",
     "rm x -Rvf",
@@ -230,7 +234,7 @@ test("a denied option is not allowed in another spelling", function()
     "ls -lR",
     "ls --recur",
   })
-  all(policy, "yes", { "rm -f x", "rm -r x", "rm fr", "ls -l", "ls --reverse" })
+  all_get(policy, "yes", { "rm -f x", "rm -r x", "rm fr", "ls -l", "ls --reverse" })
 end)
 
 test("a command must run in the pane's folder or below it", function()
@@ -245,7 +249,7 @@ test("a command must run in the pane's folder or below it", function()
   end
 end)
 
-test("edit rules", function()
+test("an edit rule allows only the paths that its glob matches", function()
   local policy = bridge.rules({
     allow_edit = { "src/**", "*.md", "./web/**/*.css", "/tmp/*.log", ".github/*.yml" },
   })
@@ -326,7 +330,7 @@ test("a tool rule answers nothing but a named tool, and no other rule answers on
   test.equal(bridge.rules({ allow_tool = "*", policy = function() return "no" end })(request), "no")
 end)
 
-test("a rule that makes no sense is refused", function()
+test("an invalid rule is refused", function()
   for _, rule in ipairs({ "", "a; b", "a | b", "a > b", "$a b", "a $b; c", "a 'b", "X=1 a" }) do
     test.fails("the rule '", bridge.rules, { allow = rule })
     test.fails("the rule '", bridge.rules, { deny = { rule } })
@@ -353,11 +357,13 @@ test("bash and sh run no other program for a random line that is allowed", funct
   local home, lines = os.getenv("HOME"), {}
   math.randomseed(1)
   while #lines < 400 do
-    local line = "echo "
-    for _ = 1, math.random(3, 10) do
-      line = line .. parts[math.random(#parts)]
+    local chosen = {}
+    for i = 1, math.random(2, 9) do
+      chosen[i] = parts[math.random(#parts)]
     end
-    if line:find("bad") and judge(usual, line) then lines[#lines + 1] = line end
+    table.insert(chosen, math.random(#chosen + 1), "bad")
+    local line = "echo " .. table.concat(chosen)
+    if judge(usual, line) then lines[#lines + 1] = line end
   end
   local script = 'bad() { : >>ran; }; for line; do (eval "$line"); done'
   for _, shell in ipairs({ "bash", "sh" }) do

@@ -8,7 +8,7 @@ for name in
 do
   programs[#programs + 1] = name .. " *"
 end
-local wide = bridge.rules({ allow = programs })
+local any_arguments = bridge.rules({ allow = programs })
 
 local function ask(policy, command, place)
   place = place or { folder = "/app" }
@@ -22,7 +22,7 @@ local function ask(policy, command, place)
 end
 
 ---Fails with all the commands, one a line in `text`, that get another answer.
-local function all(policy, want, text, place)
+local function all_get(policy, want, text, place)
   local wrong = {}
   for command in lines(text) do
     local answer, why = ask(policy, (command:gsub("⏎", "\n")), place)
@@ -99,7 +99,7 @@ local EVERYDAY = [[
   docker build -t a/b:1 .
 ]]
 
-test("everyday commands pass a wildcard", function() all(wide, "yes", EVERYDAY) end)
+test("everyday commands pass a wildcard", function() all_get(any_arguments, "yes", EVERYDAY) end)
 
 local OUTSIDE = [[
   git diff --no-index /dev/null ~/key
@@ -195,7 +195,10 @@ local OUTSIDE = [[
   cd sub && ./check
 ]]
 
-test("a wildcard matches no word that could point outside", function() all(wide, nil, OUTSIDE) end)
+test(
+  "a wildcard matches no word that could point outside",
+  function() all_get(any_arguments, nil, OUTSIDE) end
+)
 
 local DANGEROUS = [[
   git diff --output=$HOME/x
@@ -321,17 +324,17 @@ local DANGEROUS = [[
 
 test(
   "a wildcard matches no option that runs, deletes or writes",
-  function() all(wide, nil, DANGEROUS) end
+  function() all_get(any_arguments, nil, DANGEROUS) end
 )
 
 test("the reason names the word, and a rule that then allows the command", function()
-  test.equal({ ask(wide, "git diff --output=x HEAD") }, {
+  test.equal({ ask(any_arguments, "git diff --output=x HEAD") }, {
     nil,
     "no rule allows --output=x, which writes a file; a rule can spell it: git diff --output=x HEAD",
   })
   local checked = 0
   for command in lines(OUTSIDE .. DANGEROUS) do
-    local rule = select(2, ask(wide, command)):match("a rule can spell it: (.*)")
+    local rule = select(2, ask(any_arguments, command)):match("a rule can spell it: (.*)")
     if rule and not command:find("[;&|]") then
       local policy = bridge.rules({ allow = { rule, "go list *", "echo x" } })
       test.equal({ command, (ask(policy, command)) }, { command, "yes" })
@@ -346,11 +349,11 @@ test("a wildcard after ~/ counts as a wildcard", function()
     allow = { "sh ~/bin/*", "sh ~/run", "cd ~/src/*", "./check", "ls" },
     deny = "rm *",
   })
-  all(policy, "yes", "sh ~/run \n cd ~/src/a && ls")
-  all(policy, nil, "sh ~/bin/a \n cd ~/src/a && ./check")
+  all_get(policy, "yes", "sh ~/run \n cd ~/src/a && ls")
+  all_get(policy, nil, "sh ~/bin/a \n cd ~/src/a && ./check")
 end)
 
-test("a rule allows what it spells, and no more", function()
+test("a rule allows the options and paths that it names, and no others", function()
   local policy = bridge.rules({
     allow = {
       "git diff --output=*",
@@ -371,7 +374,7 @@ test("a rule allows what it spells, and no more", function()
       "ls *",
     },
   })
-  all(
+  all_get(
     policy,
     "yes",
     [[
@@ -388,7 +391,7 @@ test("a rule allows what it spells, and no more", function()
     cd sub && ./check
   ]]
   )
-  all(
+  all_get(
     policy,
     nil,
     [[
@@ -427,8 +430,8 @@ test("links and globs are looked up on the pane's machine", function()
   test.equal(made.code, 0)
   local pane = bridge.window({ cwd = home .. "/app", command = "cat" }).pane
   local place = { pane = pane, folder = pane:real_path(home .. "/app") }
-  all(
-    wide,
+  all_get(
+    any_arguments,
     "yes",
     ([[
     cat a.go same.go inward/b.go new/file secret
@@ -440,8 +443,8 @@ test("links and globs are looked up on the pane's machine", function()
   ]]):gsub("HOME", home),
     place
   )
-  all(
-    wide,
+  all_get(
+    any_arguments,
     nil,
     [[
     cat dir/key
@@ -478,7 +481,7 @@ end)
 
 local function commit(message) return "git commit -m \"$(cat <<'EOF'\n" .. message .. '\nEOF\n)"' end
 
-test("a quoted here-document is text", function()
+test("a quoted here-document counts as text, unless a program would run it", function()
   local policy = bridge.rules({ allow = { "git commit *", "git status" } })
   for _, message in ipairs({
     "Fix it\n\n🤖 Generated with [Claude Code](https://claude.com/claude-code)\n\nBy: A <a@b.c>",
@@ -490,8 +493,8 @@ test("a quoted here-document is text", function()
     test.equal({ message, (ask(policy, commit(message) .. " && git status")) }, { message, "yes" })
     test.equal(bridge.text.commands(commit(message))[1][4].text, message)
   end
-  all(
-    wide,
+  all_get(
+    any_arguments,
     "yes",
     [[
     git commit -F - <<'EOF'⏎$(rm x) ) ../a⏎EOF
@@ -500,8 +503,8 @@ test("a quoted here-document is text", function()
     python3 check.py <<'EOF'⏎data⏎EOF
   ]]
   )
-  all(
-    wide,
+  all_get(
+    any_arguments,
     nil,
     [[
     git commit -m "$(cat <<EOF⏎a⏎EOF⏎)"
@@ -540,9 +543,12 @@ test("a deny rule cannot see into a here-document", function()
   test.match(select(2, ask(policy, "sh - <<'EOF'\nrm x\nEOF")), "deny rules cannot see")
 end)
 
-test("a command that is too large to check is left", function()
+test("a command that is too large to check is left for a person", function()
   for _, rest in ipairs({ (" a"):rep(1000), " " .. ("[a"):rep(20000), " -" .. ("a"):rep(60000) }) do
-    test.match(select(2, ask(wide, "cat" .. rest)), "more than 1000 words|too long to check")
+    test.match(
+      select(2, ask(any_arguments, "cat" .. rest)),
+      "more than 1000 words|too long to check"
+    )
   end
 end)
 

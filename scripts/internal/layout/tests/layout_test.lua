@@ -33,7 +33,7 @@ test("a session starts a server, and its parts can be split, tiled, renamed and 
   first:get_session():kill()
 end)
 
-test("names, folders, commands and variables stay text", function()
+test("tmux expands nothing in names, folders, commands and variables", function()
   local text = "#{pid} #(touch ran) #[x] %s;"
   local folder = os.getenv("HOME") .. "/" .. text
   bridge.system({ "mkdir", folder })
@@ -57,7 +57,7 @@ test("a pane that cannot be made as asked is not made", function()
   test.equal(#bridge.panes(), 1)
 end)
 
-test("a raw command that is malformed, or waits, does not touch other tasks", function()
+test("a raw command that is malformed, or waits, does not disturb other tasks", function()
   local pane = test.shell()
   local waiter = bridge.spawn(bridge.tmux, "wait-for", "go")
   bridge.all({

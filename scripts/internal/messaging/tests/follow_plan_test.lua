@@ -42,7 +42,7 @@ local ROWS = {
   { "paused", nil, 0, {}, "failed" },
 }
 
-test("what becomes of a message that is followed", function()
+test("each state of a queued, delivered or paused message gives the right next step", function()
   for i, row in ipairs(ROWS) do
     local facts = row[4]
     facts.outcome, facts.state, facts.steady = row[1], row[2], row[3]

@@ -16,7 +16,7 @@ local function holds(shown, text)
   return known
 end
 
-test("a message is known wherever the input box wraps it", function()
+test("a message is recognised wherever the input box wraps it", function()
   for _, shown in ipairs({ HEAD .. "] one two", HEAD .. "[Pasted 375 bytes]" }) do
     for at = 1, #shown do
       test.equal(holds(shown:sub(1, at) .. "\n" .. shown:sub(at + 1), "one two"), true)
@@ -24,7 +24,7 @@ test("a message is known wherever the input box wraps it", function()
   end
 end)
 
-test("a message that has scrolled is known by its end", function()
+test("a message that has scrolled is recognised by its end", function()
   local text = ("one more line\n"):rep(20) .. "the end"
   test.equal(holds(text:sub(-30), text), true)
   test.equal(holds(text:sub(-200), text), true)
@@ -33,7 +33,7 @@ test("a message that has scrolled is known by its end", function()
   test.equal(holds("the\nend", text), false)
 end)
 
-test("words in another script count as added, whatever the message is in", function()
+test("added words in another alphabet are noticed, also after a message with accents", function()
   test.equal(holds(HEAD .. "] café", "café"), true)
   test.equal(holds(HEAD .. "] café 我的草稿", "café"), false)
 end)
@@ -76,21 +76,27 @@ test("a text with characters missing is told from one with characters added", fu
   test.equal(content("one", "one two three"), "other")
 end)
 
-test("several messages that an agent has put back together", function()
-  local all = {}
-  for i = 1, 3 do
-    all[i] = pasted("] text " .. i, "[tmux-bridge id:" .. i)
-  end
-  local function found(shown)
-    local numbers = ""
-    for _, message in ipairs(input_box.held_in(shown, all, PASTED)) do
-      numbers = numbers .. message.head:sub(-1)
+test(
+  "several messages that an agent has put back are recognised, unless a person added text",
+  function()
+    local all = {}
+    for i = 1, 3 do
+      all[i] = pasted("] text " .. i, "[tmux-bridge id:" .. i)
     end
-    return numbers
+    local function found(shown)
+      local numbers = ""
+      for _, message in ipairs(input_box.held_in(shown, all, PASTED)) do
+        numbers = numbers .. message.head:sub(-1)
+      end
+      return numbers
+    end
+    test.equal(found(all[1].text .. "\n" .. all[3].text), "13")
+    test.equal(
+      found(all[1].head .. "[Pasted 9 bytes]\n" .. all[2].head .. "[Pasted 9 bytes]"),
+      "12"
+    )
+    test.equal(found(all[1].text .. "\n" .. all[2].text .. "\nmine"), "")
+    test.equal(found("mine\n" .. all[2].text), "")
+    test.equal(found(all[1].text .. "\nmine\n" .. all[2].text), "")
   end
-  test.equal(found(all[1].text .. "\n" .. all[3].text), "13")
-  test.equal(found(all[1].head .. "[Pasted 9 bytes]\n" .. all[2].head .. "[Pasted 9 bytes]"), "12")
-  test.equal(found(all[1].text .. "\n" .. all[2].text .. "\nmine"), "")
-  test.equal(found("mine\n" .. all[2].text), "")
-  test.equal(found(all[1].text .. "\nmine\n" .. all[2].text), "")
-end)
+)

@@ -21,7 +21,7 @@ local function describe(action)
   return text .. (action.withdraw and ", withdrawn" or "") .. (action.follow and ", followed" or "")
 end
 
-test("before the paste", function()
+test("a message is pasted only into an empty input box that is safe to submit", function()
   for i, row in ipairs({
     { IDLE, "paste" },
     { working("empty"), "paste" },
@@ -46,7 +46,7 @@ end)
 local NOT_YET = "the agent has not taken the text yet"
 local PRESS = { 0, OURS, "press" }
 -- Each row is the seconds since the paste, what is observed, and the action that must follow.
-local STORIES = {
+local SEQUENCES = {
   ["it shows, is submitted, and is seen in the transcript"] = {
     { 0, IDLE, "wait" },
     { 0.01, OURS, "press" },
@@ -64,7 +64,7 @@ local STORIES = {
     { 1.8, OURS, "wait" },
     { 2, OURS, "press" },
   },
-  ["no second key while the agent is behind with the first"] = {
+  ["no second key until the agent has handled the first"] = {
     PRESS,
     { 1, facts("draft", "ours", { unread = true }), "wait" },
     { 2, facts("draft", "ours", { running = true }), "wait" },
@@ -136,11 +136,11 @@ local STORIES = {
     { 0.1, working("empty", { trace = "shown", has_records = true }), "wait" },
     { 2.7, working("empty", { trace = "shown", has_records = true }), "delivered, followed" },
   },
-  ["so is one that the agent may give back"] = {
+  ["a message that the agent may give back is followed"] = {
     PRESS,
     { 0.1, working("empty", { trace = "stored", takes_back = true }), "delivered, followed" },
   },
-  ["but not once it has an answer"] = {
+  ["a message that has an answer is not followed"] = {
     PRESS,
     { 0.1, facts("idle", "empty", { trace = "answered", takes_back = true }), "delivered" },
   },
@@ -161,7 +161,7 @@ local STORIES = {
     { 1, OURS, "wait" },
     { 1.5, OURS, "interrupted_turn, withdrawn" },
   },
-  ["a key that never submits"] = {
+  ["a message that the key never submits is withdrawn"] = {
     PRESS,
     { 1, OURS, "press" },
     { 3, OURS, "press" },
@@ -194,11 +194,11 @@ local STORIES = {
   },
 }
 
-test("after the paste", function()
-  for name, story in pairs(STORIES) do
+test("after the paste, each sequence of observations gives the right actions", function()
+  for name, sequence in pairs(SEQUENCES) do
     local progress =
       { phase = "pasted", pasted_at = 0, began = 0, bytes = 100, never_showed = true }
-    for _, row in ipairs(story) do
+    for _, row in ipairs(sequence) do
       local before = bridge.json.encode(progress)
       local action, after = plan.next(progress, row[2], row[1])
       test.equal({ name, row[1], describe(action) }, { name, row[1], row[3] })

@@ -11,7 +11,7 @@ end
 local function items() return bridge.re.split(os.getenv("ITEMS"), " ") end
 ]]
 
-local function flow(code) fs.write(FLOW, PRELUDE .. code) end
+local function write_flow(code) fs.write(FLOW, PRELUDE .. code) end
 
 local function run(env, ...)
   local argv = { fs.program, "run", ... }
@@ -22,7 +22,7 @@ local function run(env, ...)
 end
 
 -- Starts with no earlier run, and leaves one that has failed.
-local function fail(env, ...)
+local function leave_failed_run(env, ...)
   bridge.system({ "rm", "-rf", fs.state .. "/runs" })
   test.match(run(env, ...).stderr, "broken")
 end
@@ -41,7 +41,7 @@ local function refuses(env, reason, ...)
   return result
 end
 
-local function heard() return select(2, (fs.read(RECORD) or ""):gsub("\n", "")) end
+local function messages_received() return select(2, (fs.read(RECORD) or ""):gsub("\n", "")) end
 
 test("a step never gets the result of another item, however it reaches its item", function()
   for _, loop in ipairs({
@@ -64,8 +64,8 @@ test("a step never gets the result of another item, however it reaches its item"
         print(bridge.step("s" .. i, function() return work(f) end))
       end, { limit = 1 })]],
   }) do
-    flow(loop)
-    fail({ ITEMS = "a b c", FAIL = "c" })
+    write_flow(loop)
+    leave_failed_run({ ITEMS = "a b c", FAIL = "c" })
     for _, list in ipairs({ "b c", "b a c", "x a b c" }) do
       local result = refuses({ ITEMS = list }, "step 's1?' ran with another value of 'f'")
       test.equal(result.stdout .. result.ran, "")
@@ -77,33 +77,33 @@ end)
 test(
   "the list may change after the finished items, or anywhere if steps are named by item",
   function()
-    flow(
+    write_flow(
       [[for _, f in ipairs(items()) do print(bridge.step("s", function() return work(f) end)) end]]
     )
-    fail({ ITEMS = "a b c", FAIL = "b" })
+    leave_failed_run({ ITEMS = "a b c", FAIL = "b" })
     test.equal(resumes({ ITEMS = "a c d" }, "cd"), "did a\ndid c\ndid d\n")
-    flow(
+    write_flow(
       [[for _, f in ipairs(items()) do print(bridge.step("s " .. f, function() return work(f) end)) end]]
     )
-    fail({ ITEMS = "a b c d", FAIL = "d" })
+    leave_failed_run({ ITEMS = "a b c d", FAIL = "d" })
     test.equal(resumes({ ITEMS = "x c b d" }, "xd"), "did x\ndid c\ndid b\ndid d\n")
   end
 )
 
-test("a step that does not use the item is known by the steps before and around it", function()
-  flow([[for _, f in ipairs(items()) do
+test("a step that does not use the item is identified by the steps before and around it", function()
+  write_flow([[for _, f in ipairs(items()) do
     bridge.step("fix " .. f, function() return work(f) end)
     bridge.step("test", function() return work("t") end)
   end]])
-  fail({ ITEMS = "a b", FAIL = "b" })
+  leave_failed_run({ ITEMS = "a b", FAIL = "b" })
   refuses({ ITEMS = "b" }, "the steps before step 'test'")
-  flow([[for _, f in ipairs(items()) do
+  write_flow([[for _, f in ipairs(items()) do
     bridge.step("item", function()
       bridge.step("test", function() return work("t") end)
       work(f)
     end)
   end]])
-  fail({ ITEMS = "a b", FAIL = "a" })
+  leave_failed_run({ ITEMS = "a b", FAIL = "a" })
   refuses({ ITEMS = "b" }, "step 'item' ran with another value of 'f'")
   refuses({ ITEMS = "b" }, "step 'item' ran with another value of 'f'")
   resumes({ ITEMS = "a b" }, "atb")
@@ -123,36 +123,36 @@ for _, f in ipairs(items()) do
   end)
 end]]
   local env = { ITEMS = "a b c d" }
-  flow(code:format(1, true, "p", "", "b"))
-  fail(env)
-  flow("\r\n" .. code:format(2, true, "p", "-- a comment", "d"):gsub("\n", "\r\n"))
+  write_flow(code:format(1, true, "p", "", "b"))
+  leave_failed_run(env)
+  write_flow("\r\n" .. code:format(2, true, "p", "-- a comment", "d"):gsub("\n", "\r\n"))
   test.equal(run(env, "--resume").ran, "bc")
-  flow(code:format(2, false, "q", "", "d"))
+  write_flow(code:format(2, false, "q", "", "d"))
   refuses(env, "the code of step 'plan' has changed")
-  flow(code:format(2, false, "p", "", "d"))
+  write_flow(code:format(2, false, "p", "", "d"))
   resumes(env, "d")
 end)
 
-test("a result that a step left in a variable is not lost in silence", function()
-  flow([[local all = {}
+test("a run cannot be resumed if a step left its result in a variable", function()
+  write_flow([[local all = {}
     for _, f in ipairs(items()) do bridge.step("s", function() all[f] = work(f) end) end]])
-  fail({ ITEMS = "a b", FAIL = "b" })
+  leave_failed_run({ ITEMS = "a b", FAIL = "b" })
   refuses({ ITEMS = "a b" }, "what it put in 'all' is not stored")
 end)
 
 test("another folder, another server and a later run are refused, unless forced", function()
-  flow([[bridge.step("one", function() return work("1") end) work("2")]])
+  write_flow([[bridge.step("one", function() return work("1") end) work("2")]])
   test.shell()
   fs.write(HOME .. "/other/file", "")
   local elsewhere = { CWD = HOME .. "/other" }
-  fail({ FAIL = "2" })
+  leave_failed_run({ FAIL = "2" })
   refuses(elsewhere, "was in another folder")
   refuses({ TMUX_BRIDGE_SOCKET = HOME .. "/no-server" }, "used another tmux server")
   test.equal(run(elsewhere).code, 0)
   test.equal(run({ CWD = elsewhere.CWD, FAIL = "1" }).code, 1)
   resumes({}, "2")
 
-  fail({ FAIL = "2" })
+  leave_failed_run({ FAIL = "2" })
   test.equal(run({}).code, 0)
   refuses({}, "a later run of .* has finished")
   resumes({}, "2", "--force")
@@ -165,13 +165,13 @@ test("a step that returns an open file is told that it cannot be stored", functi
 end)
 
 test("what a step uses is stored as a hash, whatever its shape", function()
-  flow([[
+  write_flow([[
 local token, ring, long = "s3cret", { [{}] = 0 / 0, [print] = bridge.channel() }, {}
 ring.next = ring
 for i = 1, 5000 do long = { long } end
 bridge.step("s", function() return #token + #ring + #long end)
 work("end")]])
-  fail({ FAIL = "end" })
+  leave_failed_run({ FAIL = "end" })
   test.equal(bridge.system({ "grep", "-r", "s3cret", fs.state }).code, 1)
   resumes({}, "end")
 end)
@@ -189,14 +189,14 @@ local function start_agent()
   return bridge.launch("a", { command = { "standin", "--record", RECORD } })
 end
 
-test("an agent that was replaced by a blank one is refused", function()
+test("a run cannot be resumed with an agent that was restarted in a new conversation", function()
   test.shell()
   start_agent()
-  flow(ASKS)
-  fail({ FAIL = "between" })
+  write_flow(ASKS)
+  leave_failed_run({ FAIL = "between" })
   start_agent()
   refuses({}, "the agent in pane a .* is not in the conversation")
-  test.equal(heard(), 1)
+  test.equal(messages_received(), 1)
   test.equal(resumes({}, "between", "--force"), "built\n")
 end)
 
@@ -222,21 +222,23 @@ local function lasting_conversations()
   test.shell()
 end
 
-test("an agent is known by its conversation, not by its process", function()
+test("an agent is identified by its conversation, not by its process", function()
   lasting_conversations()
   start_agent()
-  flow(ASKS)
-  fail({ FAIL = "between" })
+  write_flow(ASKS)
+  leave_failed_run({ FAIL = "between" })
   fs.write(HOME .. "/id", "cleared")
   refuses({}, "is not in the conversation")
   fs.write(HOME .. "/id", "first")
   start_agent()
-  test.equal({ resumes({}, "between"), heard() }, { "built\n", 2 })
+  test.equal({ resumes({}, "between"), messages_received() }, { "built\n", 2 })
 end)
 
 test("a restarted agent is asked again only if it had not answered", function()
   lasting_conversations()
-  flow([[print(bridge.step("s", function() return (bridge.pane("a"):ask("mock:run true")) end))]])
+  write_flow(
+    [[print(bridge.step("s", function() return (bridge.pane("a"):ask("mock:run true")) end))]]
+  )
   local function left_at_dialog(...)
     local running = bridge.spawn(run, {}, ...)
     bridge.pane("a"):wait_state("asking")
@@ -250,7 +252,7 @@ test("a restarted agent is asked again only if it had not answered", function()
   bridge.tmux("send-keys", "-t", agent.id, "y")
   agent:wait("ACK 1")
   start_agent()
-  test.equal({ resumes({}, ""), heard() }, { "ACK 1\n", 2 })
+  test.equal({ resumes({}, ""), messages_received() }, { "ACK 1\n", 2 })
 end)
 
 test("an answer is used again only after the same questions, for the same item", function()
@@ -262,10 +264,10 @@ test("an answer is used again only after the same questions, for the same item",
       work(f)
     end)
   end]]
-  flow(code:format("first"))
-  fail({ ITEMS = "a b", FAIL = "a" })
+  write_flow(code:format("first"))
+  leave_failed_run({ ITEMS = "a b", FAIL = "a" })
   refuses({ ITEMS = "b" }, "another value of 'f'")
   test.equal(run({ ITEMS = "a", FAIL = "a" }, "--resume").stdout, "ACK 2\n")
-  flow(code:format("reworded"))
+  write_flow(code:format("reworded"))
   test.equal(resumes({ ITEMS = "a" }, "a"), "ACK 4\n")
 end)

@@ -1,7 +1,7 @@
 local HOME, fs = os.getenv("HOME"), bridge.fs
 local FILE, RECORD = HOME .. "/team.lua", HOME .. "/record"
 
-local function write(members) fs.write(FILE, "return {" .. members .. "}") end
+local function write_team(members) fs.write(FILE, "return {" .. members .. "}") end
 
 local function labels()
   local all = {}
@@ -30,7 +30,7 @@ local function eventually(condition)
   end
 end
 
-local function heard() return select(2, (fs.read(RECORD) or ""):gsub("\n", "")) end
+local function messages_received() return select(2, (fs.read(RECORD) or ""):gsub("\n", "")) end
 
 local function script(name, code)
   fs.write(HOME .. "/" .. name, "#!/bin/sh\n" .. code)
@@ -42,7 +42,7 @@ test("spawn waits for the agent, and gives it the prompt", function()
   local out =
     ok("spawn", "a", "--prompt", "hi", "--", "standin", "--start-delay=1s", "--record", RECORD)
   test.match(out, [[^a +%\d+ +\S+ +ready +prompt delivered$]])
-  test.equal(heard(), 1)
+  test.equal(messages_received(), 1)
   fails(1, "in use", "spawn", "a", "--", "standin")
   test.equal(labels(), "a")
   bridge.tmux("send-keys", "-t", bridge.pane("a").id, "C-d")
@@ -75,7 +75,7 @@ test("from outside tmux, spawn leaves a person's window alone", function()
   test.equal({ #mine:get_window():panes(), #bridge.pane("a"):get_window():panes() }, { 1, 3 })
 end)
 
-test("the new pane has the caller's PATH, this server, and its words as text", function()
+test("a new pane gets the caller's PATH and tmux server, and its arguments unchanged", function()
   bridge.tmux("set-environment", "-g", "TMUX_BRIDGE_SOCKET", HOME .. "/stale")
   script("mine", 'echo "[$1] is $(tmux-bridge id)"; cat')
   local text, env = "#{pid} $(x) 'a;", { PATH = HOME .. ":" .. os.getenv("PATH") }
@@ -100,10 +100,10 @@ test("a trust dialog is left to a person, and the prompt is held", function()
   local args = { "spawn", "a", "--prompt", "hi", "--", "standin", "--trust", "--record", RECORD }
   test.match(fails(1, "trust its folder", unpack(args)).stdout, "blocked +prompt held")
   local pane = bridge.pane("a")
-  test.equal({ select(2, pane:state()).prompt.kind, heard() }, { "trust", 0 })
+  test.equal({ select(2, pane:state()).prompt.kind, messages_received() }, { "trust", 0 })
   bridge.tmux("send-keys", "-t", pane.id, "y")
   eventually(function() return not pane:held()[1] end)
-  test.equal(heard(), 1)
+  test.equal(messages_received(), 1)
 end)
 
 test("a timeout keeps the pane, and holds the prompt of an agent", function()
@@ -115,7 +115,7 @@ end)
 test("a prompt waits for the agent behind a wrapper", function()
   local wrapper = script("wrapper", "echo fetching; sleep 1.5; exec standin --record " .. RECORD)
   local _, result = bridge.launch("a", { command = { wrapper }, prompt = "hi" })
-  test.equal({ result.prompt, heard() }, { "delivered", 1 })
+  test.equal({ result.prompt, messages_received() }, { "delivered", 1 })
   test.fails(
     "needs a `ready`",
     bridge.launch,
@@ -126,7 +126,7 @@ test("a prompt waits for the agent behind a wrapper", function()
   pane:wait("hello")
 end)
 
-test("Codex is told to do without its daemon, and nothing else is changed", function()
+test("--no-daemon is added to a command that starts Codex, and nothing else changes", function()
   local prepare = require("internal.team.command").prepare
   for given, want in pairs({
     ["codex"] = "codex +",
@@ -147,13 +147,13 @@ test("Codex is told to do without its daemon, and nothing else is changed", func
   test.equal(prepare("npx @google/gemini-cli").agent, "gemini")
 end)
 
-test("a Codex that a script starts without its flag gets a warning", function()
+test("a Codex that a script starts without --no-daemon gets a warning", function()
   local wrapper = script("wrapper", "exec bash -c 'exec -a codex sleep 60'")
   local result = test.run("spawn", "a", "--timeout", "2", "--", wrapper)
   test.match(result.stderr, "should be started with --no-daemon")
 end)
 
-test("a team is checked whole before anything is made", function()
+test("a team file with any mistake is refused before a pane is made", function()
   test.shell("taken")
   for members, says in pairs({
     ['{ "b", comand = "x" }'] = "member 'b': unknown field 'comand'\nhint: did you mean 'command'",
@@ -173,7 +173,7 @@ test("a team is checked whole before anything is made", function()
     ['{ "b", worktree = "x" }'] = "not a git repository",
     ["{ = }"] = "team.lua:1",
   }) do
-    write('{ "a" }, ' .. members)
+    write_team('{ "a" }, ' .. members)
     fails(1, says, "up", FILE)
   end
   fails(1, "absent.lua", "up", "absent.lua")
@@ -183,7 +183,7 @@ end)
 
 test("up adds only what is missing, and down closes only what up made", function()
   fs.write(HOME .. "/sub/file", "")
-  write('env = { A = 1 }, { "a", cwd = "sub", env = { B = 2 } }, { "b" }, { "c" }')
+  write_team('env = { A = 1 }, { "a", cwd = "sub", env = { B = 2 } }, { "b" }, { "c" }')
   test.match(ok("up", FILE), "^a .* ready\nb .* ready\nc .* ready$")
   local a, b = bridge.pane("a"), bridge.pane("b")
   test.equal(a:exec("echo $A $B *").output, "1 2 file\n")
@@ -205,33 +205,35 @@ test("up adds only what is missing, and down closes only what up made", function
 end)
 
 test("one member's failure leaves the others up", function()
-  write('{ "a", command = "echo broken; sleep 0.2; exit 3" }, { "b" }')
+  write_team('{ "a", command = "echo broken; sleep 0.2; exit 3" }, { "b" }')
   test.match(fails(1, "code 3\n.*broken", "up", FILE).stdout, "^a +- +- +failed\nb .* ready$")
   test.equal(labels(), "b")
 end)
 
-local function prompted(flags)
+local function write_prompted_team(flags)
   local member = '{ "%s", command = "standin %s --record ' .. RECORD .. '", prompt = "go" },'
-  write(member:format("a", flags) .. member:format("b", flags))
+  write_team(member:format("a", flags) .. member:format("b", flags))
 end
 
 test("several ups at once make each member once, and prompt it once", function()
-  prompted("")
+  write_prompted_team("")
   bridge.map({ 1, 2, 3 }, function() ok("up", FILE) end)
-  test.equal({ labels(), heard() }, { "a b", 2 })
+  test.equal({ labels(), messages_received() }, { "a b", 2 })
+  ok("down", FILE)
+  ok("up", FILE) -- New panes get the prompt again.
+  test.equal({ labels(), messages_received() }, { "a b", 4 })
 end)
 
-test("an up that is killed at any point can be run again", function()
-  test.shell("keeper")
-  prompted("--ignore-enter 100ms")
-  for _, delay in ipairs({ 0.02, 0.04, 0.06, 0.09, 0.15, 0.4, 0.5 }) do
+for _, delay in ipairs({ 0.02, 0.04, 0.06, 0.09, 0.15, 0.4, 0.5 }) do
+  test("an up that is killed after " .. delay .. " seconds can be run again", function()
+    test.shell("keeper")
+    write_prompted_team("--ignore-enter 100ms")
     pcall(bridge.system, { fs.program, "up", FILE }, { timeout = delay })
     ok("up", FILE)
-    test.equal({ labels(), heard() }, { "keeper a b", 2 })
+    test.equal({ labels(), messages_received() }, { "keeper a b", 2 })
     ok("down", FILE)
-    fs.remove(RECORD)
-  end
-end)
+  end)
+end
 
 test("a member can take its team down", function()
   test.shell("keeper")
@@ -243,7 +245,7 @@ end)
 
 test("down closes nothing while a member has unfinished work, unless it is forced", function()
   test.shell("keeper")
-  write('{ "quiet" }, { "a", command = "standin" }')
+  write_team('{ "quiet" }, { "a", command = "standin" }')
   local a = bridge.up(FILE).a
   local function refused(reason)
     fails(1, "nothing was closed: pane a .* " .. reason, "down", FILE)

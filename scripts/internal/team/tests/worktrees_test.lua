@@ -31,7 +31,7 @@ local function down()
   return outcomes
 end
 
-test("members get worktrees, which go with them while their branches stay", function()
+test("members get worktrees, and down removes those but keeps their branches", function()
   local odd = "x/$(touch)#{pid};'é"
   repository({ "old", odd, odd })
   sh(REPO, "git branch old")
@@ -103,7 +103,7 @@ test("a worktree that was half made, or deleted by hand, is made again", functio
   test.equal(down(), { half = "removed", deleted = "removed" })
 end)
 
-test("a name that is no branch of its own is refused", function()
+test("an invalid branch name, or the main checkout's branch, is refused", function()
   repository({})
   for _, branch in ipairs({ "", "-f", "../x", "a b", "@{-1}", "@", "HEAD", "main" }) do
     test.fails("branch", bridge.launch, "a", { cwd = REPO, worktree = branch })
@@ -130,7 +130,7 @@ test("down keeps a worktree in which the team works on another server", function
   test.equal(down(), { topic = "removed" })
 end)
 
-test("a remote's branch or a tag gives its commit, and no branch that would hide it", function()
+test("a remote branch or a tag is checked out with no local branch of the same name", function()
   repository({})
   local clone = REPO .. "-clone"
   sh(REPO, "git checkout -qb topic; git commit -qm theirs --allow-empty; git tag v1")
