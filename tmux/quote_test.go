@@ -2,29 +2,14 @@ package tmux
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"tmux-bridge/tmux/host"
 	"tmux-bridge/tmux/tmuxtest"
 )
-
-func connect(t testing.TB) (*tmuxtest.Server, *Server) {
-	t.Helper()
-	real := tmuxtest.New(t)
-	return real, New(Address{Socket: real.Socket})
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // syntax is what means something to tmux's parser, to its formats, or to a shell.
 var syntax = []string{
@@ -100,72 +85,4 @@ func TestFormatsKeepTextAsText(t *testing.T) {
 			t.Fatalf("%q does not resemble itself", text)
 		}
 	}
-}
-
-func TestABatchCutShortRunsNothing(t *testing.T) {
-	t.Parallel()
-	real, s := connect(t)
-	batch := frame([]*request{{line: join(Command{"set-option", "-g", "@a", "half"})}}, "mark", nil)
-	for cut := 0; cut <= len(batch); cut += 1 + min(4, (len(batch)-cut)/8) {
-		c := must(s.startClient(0))
-		input := pollable(c.batches[0])
-		c.batches = c.batches[1:]
-		must(input.WriteString(batch[:cut]))
-		_ = input.Close()
-		c.finish(s.MaxSilence * 10)
-		ran := real.Tmux("show-options", "-gqv", "@a") != ""
-		if whole := cut >= len(batch)-1; ran != whole {
-			t.Fatalf("%q: ran is %v", batch[:cut], ran)
-		}
-	}
-}
-
-func TestRequestsInOneBatchKeepTheirOwnReplies(t *testing.T) {
-	t.Parallel()
-	real, s := connect(t)
-	real.Pane("", "cat")
-	failures := make(chan error)
-	for i := range 200 {
-		go func() {
-			name := fmt.Sprint("%", 1000+i)
-			commands := []Command{{"display-message", "-p", itoa(i)}}
-			if i%3 == 0 {
-				commands = append(commands, Command{"capture-pane", "-p", "-t", name})
-			}
-			output, err := s.do(context.Background(), commands...)
-			if i%3 == 0 && (err == nil || !strings.HasSuffix(err.Error(), name)) || i%3 != 0 && (err != nil || output != itoa(i)+"\n") {
-				failures <- fmt.Errorf("request %d got %q and %w", i, output, err)
-				return
-			}
-			failures <- nil
-		}()
-	}
-	for range 200 {
-		if err := <-failures; err != nil {
-			t.Error(err)
-		}
-	}
-}
-
-func FuzzReplies(f *testing.F) {
-	f.Add("plain", "two\nlines\n", true)
-	f.Add(`\$x`, "<>+\n.end\n", false)
-	f.Fuzz(func(t *testing.T, first, second string, secondFails bool) {
-		mark, requests := host.Token(), []*request{{}, {}}
-		output := second + mark + "<\n" + first + mark + "+\n" + mark + ".\n" + second
-		if !secondFails {
-			output += mark + "+\n"
-		}
-		failed, unanswered := unframe(requests, mark, output+mark+".end\n")
-		if len(unanswered) > 0 || (len(failed) == 1) != secondFails || requests[0].output != first || !secondFails && requests[1].output != second {
-			t.Fatalf("%q and %q came back as %q and %q", first, second, requests[0].output, requests[1].output)
-		}
-		l := newLayout("a", "b")
-		printed := strings.NewReplacer("#{a}", first, "#{b}", second).Replace(l.format) + "\nrest"
-		if fields, rest, ok := l.next(printed); !ok || fields[0] != first || fields[1] != second || rest != "rest" {
-			t.Fatalf("%q and %q came back as %q", first, second, fields)
-		}
-		decodePosition(first)
-		unescapeDollars(second)
-	})
 }
