@@ -209,7 +209,8 @@ func (m *module) table(L *lua.LState, n *namespace) *lua.LTable {
 		m.members[n].Metatable = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 			"__index": func(L *lua.LState) int { return m.index(L, n, nil) },
 		})
-		n.seal(m.members[n].Metatable.(*lua.LTable))
+		// getmetatable returns a table that has no effect, since libraries such as Penlight's strict write to it.
+		m.members[n].Metatable.(*lua.LTable).RawSetString("__metatable", L.NewTable())
 	}
 	return m.members[n]
 }

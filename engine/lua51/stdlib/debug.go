@@ -11,7 +11,12 @@ import (
 
 func openDebug(L *lua.LState) {
 	lua.OpenDebug(L)
-	table := register(L, "debug", functions{"getinfo": getInfo, "traceback": traceback})
+	table := register(L, "debug", functions{
+		"getinfo": getInfo, "traceback": traceback,
+		// gopher-lua has no hooks. Libraries such as Penlight save and restore them, so both calls must exist.
+		"gethook": func(L *lua.LState) int { return lua51.Push(L, lua.LNil, lua.LString(""), lua.LNumber(0)) },
+		"sethook": func(*lua.LState) int { return 0 },
+	})
 	// gopher-lua records the wrong scopes for locals, so these would name the wrong variable.
 	table.RawSetString("getlocal", lua.LNil)
 	table.RawSetString("setlocal", lua.LNil)
