@@ -11,79 +11,75 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// internals serves the bundled modules named "internal.x". They have a cache of their own, and only
-// some chunks get a require that finds them, so a user's file can neither load nor replace one.
+// internals serves the bundled modules "api" and "internal.x". They have their own cache, and only
+// some chunks get a require that finds them, so a user's file does not load or replace one by
+// accident. This is no security boundary: getfenv and the debug library still reach them.
 type internals struct {
-	require lua.LGFunction
-	native  map[string]lua.LGFunction
-	// The environments of bundled scripts, and of a user's commands.
-	full, commands *lua.LTable
+	native                 map[string]lua.LGFunction // modules written in Go
+	bundledEnv, commandEnv *lua.LTable               // for bundled scripts, and for a user's commands
 }
+
+func isInternal(name string) bool { return name == "api" || strings.HasPrefix(name, "internal.") }
 
 func (e *Engine) openInternals() {
-	e.internals.native = map[string]lua.LGFunction{}
-	e.internals.require = e.stdlib.NewRequire(e.L, func(L *lua.LState, name string) lua.LValue {
-		if load := e.internals.native[name]; load != nil {
-			return L.NewFunction(load)
-		}
-		proto, err := e.Library.bundled(modulePath(name))
-		if err != nil {
-			Raise(L, err)
-		}
-		return e.Function(proto)
-	})
-	e.internals.full = e.environment(func(string) bool { return true })
-	e.internals.commands = e.environment(e.Library.isUsedByCommands)
-}
-
-// environment returns the globals with a require that also finds the allowed internal modules.
-func (e *Engine) environment(allowed func(name string) bool) *lua.LTable {
-	globals, usual := e.L.G.Global, e.L.GetGlobal("require").(*lua.LFunction).GFunction
-	known := map[string]bool{}
-	env := e.L.SetFuncs(e.L.NewTable(), map[string]lua.LGFunction{"require": func(L *lua.LState) int {
-		name := L.ToString(1)
-		if known[name] = known[name] || e.isInternal(name) && allowed(name); known[name] {
-			return e.internals.require(L)
-		}
-		return usual(L)
-	}})
-	env.Metatable = ToLua(e.L, map[string]any{"__index": globals, "__newindex": globals})
-	return env
-}
-
-func (e *Engine) isInternal(name string) bool {
-	if name != "api" && !strings.HasPrefix(name, "internal.") {
-		return false
+	globals := e.L.G.Global
+	public, private := globals.RawGetString("require").(*lua.LFunction).GFunction, e.stdlib.NewRequire(e.L, e.findInternal)
+	environment := func(env *lua.LTable, isPrivate func(name string) bool) *lua.LTable {
+		env.Metatable = ToLua(e.L, map[string]any{"__index": globals, "__newindex": globals})
+		return e.L.SetFuncs(env, map[string]lua.LGFunction{"require": func(L *lua.LState) int {
+			if isPrivate(L.ToString(1)) {
+				return private(L)
+			}
+			return public(L)
+		}})
 	}
-	_, err := fs.Stat(e.Library.Bundled, modulePath(name))
-	return err == nil || e.internals.native[name] != nil
+	// Bundled scripts keep the standard globals, even after a workflow assigns to one such as `type`.
+	standard := e.L.NewTable()
+	globals.ForEach(standard.RawSet)
+	e.internals = internals{
+		native:     map[string]lua.LGFunction{},
+		bundledEnv: environment(standard, isInternal),
+		commandEnv: environment(e.L.NewTable(), e.Library.isInternalUsedByCommands),
+	}
 }
 
-// isUsedByCommands reports whether a bundled command requires a module, as a user's copy of it will.
-func (l *Library) isUsedByCommands(name string) bool {
+func (e *Engine) findInternal(L *lua.LState, name string) lua.LValue {
+	if load := e.internals.native[name]; load != nil {
+		return L.NewFunction(load)
+	}
+	proto, err := e.Library.bundled(modulePath(name))
+	if err != nil {
+		Raise(L, err)
+	} else if proto == nil {
+		L.RaiseError("module '%s' not found", name)
+	}
+	return e.Function(proto)
+}
+
+// isInternalUsedByCommands is true if a bundled command has the text require("NAME"), as a user's copy of it will.
+func (l *Library) isInternalUsedByCommands(name string) bool {
 	paths, _ := fs.Glob(l.Bundled, "commands/*.lua")
-	return slices.ContainsFunc(paths, func(path string) bool {
+	return isInternal(name) && slices.ContainsFunc(paths, func(path string) bool {
 		source, _ := fs.ReadFile(l.Bundled, path)
 		return bytes.Contains(source, []byte("require("+strconv.Quote(name)))
 	})
 }
 
-// Function returns a chunk as a function. Its require finds internal modules if it is bundled,
-// is one of their tests, or may be a copy of a bundled command.
+// Function returns a chunk as a function. Its require finds every internal module if it is bundled or
+// is in scripts/internal/FEATURE/tests. In a user's command, it finds those that bundled commands use.
 func (e *Engine) Function(proto *lua.FunctionProto) *lua.LFunction {
 	fn, name := e.L.NewFunctionFromProto(proto), proto.SourceName
 	if isBundled(name) || isInternalTest(name) {
-		fn.Env = e.internals.full
+		fn.Env = e.internals.bundledEnv
 	} else if filepath.Dir(name) == filepath.Join(e.Library.Config, "commands") {
-		fn.Env = e.internals.commands
+		fn.Env = e.internals.commandEnv
 	}
 	return fn
 }
 
 func isInternalTest(path string) bool {
-	path, _ = filepath.Abs(path)
-	folder := filepath.Dir(path)
-	return filepath.Base(folder) == "tests" && strings.HasSuffix(filepath.Dir(filepath.Dir(folder)), "/scripts/internal")
+	folder, _ := filepath.Abs(filepath.Dir(path))
+	return filepath.Base(folder) == "tests" && strings.HasSuffix(filepath.Join(folder, "../.."), "/scripts/internal")
 }
 
 // AddInternal registers an internal module that is written in Go.
@@ -91,5 +87,5 @@ func (e *Engine) AddInternal(name string, load lua.LGFunction) { e.internals.nat
 
 // Require returns a module as a bundled script would get it, and raises if it cannot be loaded.
 func Require(L *lua.LState, name string) lua.LValue {
-	return First(Call(L, L.Context(), TaskOf(L).engine.internals.full.RawGetString("require"), lua.LString(name)))
+	return First(Call(L, L.Context(), TaskOf(L).engine.internals.bundledEnv.RawGetString("require"), lua.LString(name)))
 }
