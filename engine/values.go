@@ -111,13 +111,13 @@ func (c *conversion) toGo(L *lua.LState, value lua.LValue, depth int) (any, erro
 		if n := float64(value); !math.IsInf(n, 0) && !math.IsNaN(n) {
 			return n, nil
 		}
-		return nil, Fail("invalid", "JSON has no form for an infinite number or NaN")
+		return nil, Fail("invalid", "JSON cannot hold an infinite number or NaN")
 	case *lua.LTable:
 		if depth > maxDepth {
-			return nil, Fail("invalid", "a table holds itself, or is nested over %d deep", maxDepth)
+			return nil, Fail("invalid", "a table contains itself, or is nested more than %d levels deep", maxDepth)
 		}
 		if c.tables++; c.tables > maxTables {
-			return nil, Fail("limit", "the value holds more than %d tables", maxTables)
+			return nil, Fail("limit", "the value contains more than %d tables", maxTables)
 		}
 		return c.tableToGo(L, value, depth+1)
 	case *lua.LUserData:
@@ -127,7 +127,7 @@ func (c *conversion) toGo(L *lua.LState, value lua.LValue, depth int) (any, erro
 			return nil, nil
 		}
 	}
-	return nil, Fail("invalid", "JSON has no form for a %s", value.Type())
+	return nil, Fail("invalid", "JSON cannot hold a %s", value.Type())
 }
 
 func (c *conversion) tableToGo(L *lua.LState, table *lua.LTable, depth int) (result any, err error) {
