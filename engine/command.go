@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,9 +27,8 @@ type Command struct {
 func (e *Engine) LoadCommand(L *lua.LState, name string) *Command {
 	for range 4 {
 		proto, err := e.Library.Script("commands/" + name + ".lua")
-		if err != nil {
-			Raise(L, err)
-		} else if proto == nil {
+		raiseIfFailed(L, err)
+		if proto == nil {
 			return nil
 		}
 		returned := First(Call(L, L.Context(), e.Function(proto)))
@@ -42,7 +42,7 @@ func (e *Engine) LoadCommand(L *lua.LState, name string) *Command {
 	return nil
 }
 
-// A declaration is being read from a file.
+// A declaration checks the table that a command's file returned.
 type declaration struct {
 	L    *lua.LState
 	file string
@@ -61,11 +61,7 @@ func (d declaration) fields(value lua.LValue, what string, types map[string]lua.
 	table.ForEach(func(key, value lua.LValue) {
 		want, known := types[key.String()]
 		if !known {
-			var names []string
-			for name := range types {
-				names = append(names, name)
-			}
-			d.fail(Suggest(key.String(), names), "%s has an unknown field '%s'", what, key)
+			d.fail(Suggest(key.String(), slices.Collect(maps.Keys(types))), "%s has an unknown field '%s'", what, key)
 		} else if want != lua.LTNil && value.Type() != want {
 			d.fail("", "'%s' in %s must be a %s, not a %s", key, what, want, value.Type())
 		}
@@ -116,8 +112,8 @@ func (d declaration) command(name string, returned lua.LValue) *Command {
 }
 
 // Invoke runs a command and returns its exit status. values holds what Param.Parse
-// gives, by name. Each result goes to Stdout as text or, if onData is set, to that
-// as data. A command that only prints then has the result {output = text}.
+// gives, by name. Each result goes to Stdout as text. If onData is set, it gets each
+// result instead, and a command that only prints has the result {output = text}.
 func (e *Engine) Invoke(L *lua.LState, c *Command, values map[string]any, onData func(lua.LValue)) int {
 	options := L.NewTable()
 	for _, p := range slices.Concat(c.Args, c.Flags) {
@@ -141,9 +137,8 @@ func (e *Engine) Invoke(L *lua.LState, c *Command, values map[string]any, onData
 		if readable == nil {
 			return
 		} else if text := c.render(L, data, options); text != "" {
-			if _, err := io.WriteString(readable, text); err != nil {
-				Raise(L, err)
-			}
+			_, err := io.WriteString(readable, text)
+			raiseIfFailed(L, err)
 		}
 	}
 	results := append(Call(L, L.Context(), c.run, options, L.NewFunction(func(L *lua.LState) int {
@@ -164,8 +159,8 @@ func (e *Engine) Invoke(L *lua.LState, c *Command, values map[string]any, onData
 	return int(lua.LVAsNumber(results[1]))
 }
 
-// render returns a result as text that ends in a newline, unless its format function
-// returns true as well, to say that the text is exact.
+// render returns a result as text. It adds a final newline, unless the command's format
+// function returns true as its second result.
 func (c *Command) render(L *lua.LState, data, options lua.LValue) string {
 	exact := false
 	if c.format != lua.LNil {
@@ -175,9 +170,8 @@ func (c *Command) render(L *lua.LState, data, options lua.LValue) string {
 	text := lua.LVAsString(data)
 	if data != lua.LNil && data.Type() != lua.LTString {
 		var err error
-		if text, err = JSON(L, data, "  "); err != nil {
-			Raise(L, err)
-		}
+		text, err = JSON(L, data, "  ")
+		raiseIfFailed(L, err)
 	}
 	if text == "" || exact || strings.HasSuffix(text, "\n") {
 		return text

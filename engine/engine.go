@@ -19,10 +19,10 @@ type Options struct {
 	Library        *Library
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// Readable, if set, also gets as text each result that Invoke gives as data.
+	// Readable, if set, gets the text form of each result that Invoke passes on as data.
 	Readable io.Writer
-	// OnWait, if set, is told when a wait starts. Its result is called at the end. While
-	// what is "", the script is using the terminal itself.
+	// OnWait, if set, is called when a wait starts, and done when it ends. An empty
+	// what means that the script is using the terminal itself.
 	OnWait func(what string) (done func())
 }
 
@@ -31,28 +31,28 @@ type Options struct {
 type Engine struct {
 	Options
 	L *lua.LState
-	// Outcome is how the run has gone so far, for a deferred function.
+	// Outcome is the error of the run so far, or nil. Deferred functions read it.
 	Outcome error
-	// Globals is where the user's code has its own, if a front end keeps them apart.
+	// Globals holds the user's global variables. It is _G, unless a front end sets another table.
 	Globals *lua.LTable
-	// OnFailure, if set, is given a deadlock or the failure of a task that nobody
-	// waits for, which then does not end the workflow.
+	// OnFailure, if set, is called for a deadlock, or for a failed task that nobody
+	// waits for. Without it, either one ends the workflow.
 	OnFailure func(*Error)
 
 	stdlib    *stdlib.Library
 	internals internals
 	lock      fifoLock
-	scope     context.Context // of tasks that outlive the one that starts them
+	scope     context.Context // the parent context of spawned tasks
 	stop      context.CancelCauseFunc
 	tasks     map[*Task]bool
 	started   int
 	parked    int
-	drained   chan struct{} // closed when the last task ends
+	allEnded  chan struct{} // closed when the last task ends
 	deferred  []lua.LValue
 	errors    *lua.LTable // the metatable of error values
 }
 
-// cleanUpTime bounds each function that runs after cancellation.
+// cleanUpTime is the time limit of each clean-up function.
 const cleanUpTime = 10 * time.Second
 
 // New returns an Engine with the standard library loaded.
@@ -118,7 +118,7 @@ func (e *Engine) Run(ctx context.Context, main func(L *lua.LState)) error {
 // runToEnd runs fn and the tasks that it starts, and returns the first failure.
 func (e *Engine) runToEnd(ctx context.Context, fn lua.LValue) error {
 	e.scope, e.stop = context.WithCancelCause(ctx)
-	e.drained = make(chan struct{})
+	e.allEnded = make(chan struct{})
 	e.start(e.scope, fn, nil).onEnd = func(t *Task) {
 		if t.err != nil {
 			e.stop(e.Describe(t.err))
@@ -126,7 +126,7 @@ func (e *Engine) runToEnd(ctx context.Context, fn lua.LValue) error {
 		e.stop(errFinished)
 	}
 	e.lock.release()
-	<-e.drained
+	<-e.allEnded
 	e.lock.acquire()
 	if cause := context.Cause(e.scope); cause != errFinished {
 		return cause
@@ -147,7 +147,7 @@ func cleanUpContext(ctx context.Context) (context.Context, context.CancelFunc) {
 		Fail("timeout", "a clean-up function ran for more than %s", cleanUpTime))
 }
 
-// Defer has fn run when the workflow ends, before those deferred earlier.
+// Defer registers fn to run when the workflow ends. The last one registered runs first.
 func (e *Engine) Defer(fn lua.LValue) { e.deferred = append(e.deferred, fn) }
 
 // Ensure calls fn, and then cleanUp, even if fn fails or the task is cancelled. cleanUp
@@ -163,18 +163,14 @@ func Ensure(L *lua.LState, fn, cleanUp lua.LValue) []lua.LValue {
 	if _, failure := lua51.Call(L, ctx, cleanUp, raised); err == nil {
 		err = failure
 	}
-	if err != nil {
-		Raise(L, err)
-	}
+	raiseIfFailed(L, err)
 	return results
 }
 
 // Call calls fn under ctx and raises what it raises.
 func Call(L *lua.LState, ctx context.Context, fn lua.LValue, args ...lua.LValue) []lua.LValue {
 	results, err := lua51.Call(L, ctx, fn, args...)
-	if err != nil {
-		Raise(L, err)
-	}
+	raiseIfFailed(L, err)
 	return results
 }
 
@@ -194,9 +190,9 @@ func (e *Engine) Waiting(what string) (done func()) {
 	return e.OnWait(what)
 }
 
-// callBriefly returns the text that fn makes of value, or fallback. It serves an
-// error's __tostring after its task has ended, so fn cannot block.
-func (e *Engine) callBriefly(fn, value lua.LValue, fallback string) string {
+// callToString calls an error's __tostring, and returns fallback if that fails. The error's
+// task has already ended, so fn cannot wait for anything, and it gets 1 second.
+func (e *Engine) callToString(fn, value lua.LValue, fallback string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	if results, err := lua51.Call(e.L, ctx, fn, value); err == nil && lua.LVCanConvToString(First(results)) {

@@ -16,7 +16,7 @@ import (
 type Error struct {
 	Kind    string // empty for an error that Lua itself raised
 	Message string
-	Detail  string // lines that show the situation
+	Detail  string // more lines of context, such as the end of the screen
 	Hint    string // the next step
 	Stack   []lua51.Frame
 
@@ -41,7 +41,7 @@ func (e *Error) WithHint(hint string) *Error {
 	return e
 }
 
-// Exit is how a script ends with a chosen status.
+// Exit is the error that ends a script with a chosen exit status.
 type Exit int
 
 func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
@@ -58,11 +58,14 @@ func Raise(L *lua.LState, err error) {
 	if raised, ok := errors.AsType[*lua51.Error](err); ok {
 		lua51.Rethrow(L, raised)
 	}
-	failure, ok := errors.AsType[*Error](err)
-	if !ok {
-		failure = &Error{Kind: "system", Message: err.Error(), cause: err}
+	e := TaskOf(L).engine
+	lua51.Throw(e.errorValue(e.Describe(err)))
+}
+
+func raiseIfFailed(L *lua.LState, err error) {
+	if err != nil {
+		Raise(L, err)
 	}
-	lua51.Rethrow(L, &lua51.Error{Value: TaskOf(L).engine.errorValue(failure)})
 }
 
 func (e *Engine) errorValue(err *Error) *lua.LTable {
@@ -70,12 +73,10 @@ func (e *Engine) errorValue(err *Error) *lua.LTable {
 	if e.errors == nil {
 		e.errors = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 			"__tostring": func(L *lua.LState) int {
-				L.Push(lua.LString(lua.LVAsString(L.CheckTable(1).RawGetString("message"))))
-				return 1
+				return lua51.Push(L, lua.LString(text(L.CheckTable(1), "message")))
 			},
 			"__concat": func(L *lua.LState) int {
-				L.Push(lua.LString(lua51.ToString(L, L.Get(1)) + lua51.ToString(L, L.Get(2))))
-				return 1
+				return lua51.Push(L, lua.LString(lua51.ToString(L, L.Get(1))+lua51.ToString(L, L.Get(2))))
 			},
 		})
 	}
@@ -106,15 +107,14 @@ func (e *Engine) Describe(err error) *Error {
 	if !ok {
 		return failure
 	}
-	field := func(key string) string { return lua.LVAsString(table.RawGetString(key)) }
-	failure.Kind, failure.Detail, failure.Hint = field("kind"), field("detail"), field("hint")
+	failure.Kind, failure.Detail, failure.Hint = text(table, "kind"), text(table, "detail"), text(table, "hint")
 	if cause, ok := table.RawGetString("cause").(*lua.LUserData); ok {
 		failure.cause, _ = cause.Value.(error)
 	}
 	if show := e.L.GetMetaField(table, "__tostring"); show != lua.LNil && table.Metatable != e.errors {
-		failure.Message = e.callBriefly(show, table, failure.Message)
+		failure.Message = e.callToString(show, table, failure.Message)
 	} else if table.RawGetString("message") != lua.LNil {
-		failure.Message = field("message")
+		failure.Message = text(table, "message")
 	}
 	return failure
 }

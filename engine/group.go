@@ -23,9 +23,9 @@ func Gather(L *lua.LState, jobs []Job, limit int, done func(i int, results []lua
 		parent        Waiters
 		next, running int
 		failure       error
-		fill          func()
+		startMore     func()
 	)
-	fill = func() {
+	startMore = func() {
 		for ; next < len(jobs) && running < limit && len(e.tasks) < maxTasks && ctx.Err() == nil; next, running = next+1, running+1 {
 			i := next
 			e.start(ctx, jobs[i].Fn, jobs[i].Args).onEnd = func(t *Task) {
@@ -34,14 +34,14 @@ func Gather(L *lua.LState, jobs []Job, limit int, done func(i int, results []lua
 					cancel(Fail("cancelled", "the task was cancelled"))
 				}
 				running--
-				if fill(); running == 0 {
+				if startMore(); running == 0 {
 					parent.Wake()
 				}
 			}
 		}
 	}
-	e.checkRoom(L)
-	fill()
+	e.checkTaskLimit(L)
+	startMore()
 
 	// Even a cancelled parent waits, so that its children's clean-up comes before its own.
 	own := L.Context()
@@ -53,14 +53,12 @@ func Gather(L *lua.LState, jobs []Job, limit int, done func(i int, results []lua
 	if failure == nil {
 		failure = context.Cause(own)
 	}
-	if failure != nil {
-		Raise(L, failure)
-	}
+	raiseIfFailed(L, failure)
 }
 
 // A Channel is a queue between tasks.
 type Channel struct {
-	// Capacity is how many values may wait before Send blocks. With 0 it never does.
+	// Capacity is how many values may wait before Send blocks. 0 means no limit.
 	Capacity int
 
 	values             []lua.LValue

@@ -23,7 +23,7 @@ func isInternal(name string) bool { return name == "api" || strings.HasPrefix(na
 
 func (e *Engine) openInternals() {
 	globals := e.L.G.Global
-	public, private := globals.RawGetString("require").(*lua.LFunction).GFunction, e.stdlib.NewRequire(e.L, e.findInternal)
+	public, private := globals.RawGetString("require").(*lua.LFunction).GFunction, e.stdlib.NewRequire(e.L.NewTable(), e.findInternal)
 	environment := func(env *lua.LTable, isPrivate func(name string) bool) *lua.LTable {
 		env.Metatable = ToLua(e.L, map[string]any{"__index": globals, "__newindex": globals})
 		return e.L.SetFuncs(env, map[string]lua.LGFunction{"require": func(L *lua.LState) int {
@@ -48,9 +48,8 @@ func (e *Engine) findInternal(L *lua.LState, name string) lua.LValue {
 		return L.NewFunction(load)
 	}
 	proto, err := e.Library.bundled(modulePath(name))
-	if err != nil {
-		Raise(L, err)
-	} else if proto == nil {
+	raiseIfFailed(L, err)
+	if proto == nil {
 		L.RaiseError("module '%s' not found", name)
 	}
 	return e.Function(proto)

@@ -21,7 +21,7 @@ import (
 type Library struct {
 	Bundled fs.FS
 	Config  string // the user's folder, whose files replace commands and profiles, and add modules
-	Beside  string // a workflow's own folder, for require
+	Beside  string // the folder of the workflow's file, where require looks
 
 	compiled sync.Map // bundled path → *lua.FunctionProto
 	sources  sync.Map // a user's chunk name → source, for error reports
@@ -34,7 +34,7 @@ func isBundled(chunk string) bool { return strings.HasPrefix(chunk, bundledPrefi
 // MaxInput is the most bytes that a script or a text may have.
 const MaxInput = 16 << 20
 
-// ReadLimited reads all of r, which what names in an error, up to MaxInput.
+// ReadLimited reads all of r, and fails beyond MaxInput. what names r in that error.
 func ReadLimited(r io.Reader, what string) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxInput+1))
 	if len(data) > MaxInput {
@@ -122,9 +122,9 @@ func (l *Library) bundled(path string) (*lua.FunctionProto, error) {
 	return proto, err
 }
 
-// module serves the require of a user's code. "agents.x" and "lib.x" are those scripts, whatever
-// lies beside the workflow, and no user's file replaces a bundled "lib.x". Any other name is
-// looked for beside the workflow, and then in the user's lib/.
+// module finds a public module for require. For "lib.x" the bundled file comes before the user's,
+// and for "agents.x" after it. If neither exists, and for any other name, it looks in the
+// workflow's folder and then in the user's lib/.
 func (l *Library) module(name string) (proto *lua.FunctionProto, err error) {
 	path := modulePath(name)
 	if strings.HasPrefix(path, "lib/") {

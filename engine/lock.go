@@ -2,14 +2,14 @@ package engine
 
 import "sync"
 
-// A fifoLock is taken in the order that it was asked for, so tasks start in order.
+// A fifoLock is granted in the order of the requests, so tasks start in order.
 type fifoLock struct {
 	mu      sync.Mutex
 	held    bool
 	waiting []chan struct{}
 }
 
-// enqueue takes a place in line. The channel closes when the lock is the caller's.
+// enqueue requests the lock. The channel closes when the caller holds it.
 func (l *fifoLock) enqueue() <-chan struct{} {
 	turn := make(chan struct{})
 	l.mu.Lock()

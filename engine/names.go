@@ -34,8 +34,8 @@ func (e *Engine) API() *luacats.API {
 	return api
 }
 
-// misspelling returns a hint for Lua's complaint about a nil value, if a name on that
-// line is unknown and near a known one.
+// misspelling returns a hint for an error about a nil value, if the name in it is
+// unknown and is close to a known one.
 func (e *Engine) misspelling(message string, at lua51.Frame) string {
 	if !strings.HasSuffix(message, "' (a nil value)") {
 		return ""

@@ -16,7 +16,7 @@ type Param struct {
 	Name, Type, Help string
 	Default          any
 	Choices          []string
-	Unless           string // a flag that, given before any argument, takes the place of this one
+	Unless           string // names a flag: if that comes before any argument, this argument is left out
 	Optional         bool
 	Variadic         bool // an argument that takes the rest, or a flag that may be repeated
 	Tool             bool // offered over MCP

@@ -33,8 +33,8 @@ func (e *Engine) Report(err error, located bool) {
 }
 
 // Explain returns an error as a user should see it, or "" for nil or an Exit. A
-// mistake in a user's script shows its place and source line. With located, every
-// error does.
+// mistake in a user's script shows its file, line number and source line. With located,
+// every error does.
 func (e *Engine) Explain(err error, located bool) string {
 	if _, exit := errors.AsType[Exit](err); exit || err == nil {
 		return ""
@@ -45,13 +45,13 @@ func (e *Engine) Explain(err error, located bool) string {
 		// error(text, 2) has already named another place.
 		named := false
 		for _, candidate := range failure.Stack {
-			if strings.HasPrefix(message, place(candidate)) && !isBundled(candidate.Source) {
+			if strings.HasPrefix(message, candidate.Prefix()) && !isBundled(candidate.Source) {
 				frame, named = candidate, true
 				break
 			}
 		}
 		if !named && !strings.HasPrefix(message, frame.Source+":") {
-			message = place(frame) + message
+			message = frame.Prefix() + message
 		}
 		if line := e.Library.line(frame); line != "" {
 			source = fmt.Sprintf("  %d | %s\n", frame.Line, line)
@@ -70,8 +70,6 @@ func (e *Engine) Explain(err error, located bool) string {
 	return Printable(text)
 }
 
-func place(frame lua51.Frame) string { return fmt.Sprintf("%s:%d: ", frame.Source, frame.Line) }
-
 func userFrame(stack []lua51.Frame) (lua51.Frame, bool) {
 	for _, frame := range stack {
 		if !isBundled(frame.Source) {
@@ -81,7 +79,7 @@ func userFrame(stack []lua51.Frame) (lua51.Frame, bool) {
 	return lua51.Frame{}, false
 }
 
-// Printable replaces what a terminal would act on, except newlines and tabs.
+// Printable replaces control characters, except newlines and tabs.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {

@@ -14,14 +14,14 @@ import (
 type Task struct {
 	// ID is unique in its Engine.
 	ID int
-	// Claims counts those who are about to Wait, and so answer for its failure.
+	// Claims counts the callers that are about to Wait. While there is one, a failure does not end the workflow.
 	Claims int
 	// Sleeps counts the task's calls of Sleep.
 	Sleeps int
 
 	engine  *Engine
 	cancel  context.CancelCauseFunc
-	onEnd   func(*Task) // whoever sets this answers for the task's failure
+	onEnd   func(*Task) // if set, it must handle the task's failure
 	waiters Waiters
 	parking *parking
 	ended   bool
@@ -34,7 +34,7 @@ type taskKey struct{}
 // TaskOf returns the task that L runs in.
 func TaskOf(L *lua.LState) *Task { return L.Context().Value(taskKey{}).(*Task) }
 
-// maxTasks is far above what a workflow needs, and stops one that spawns without end.
+// maxTasks is far above what a workflow needs, and stops one that spawns in an endless loop.
 const maxTasks = 100_000
 
 func (e *Engine) start(parent context.Context, fn lua.LValue, args []lua.LValue) *Task {
@@ -68,23 +68,23 @@ func (t *Task) end(cancelled bool) {
 		e.fail(e.Describe(t.err))
 	}
 	if len(e.tasks) == 0 {
-		close(e.drained)
+		close(e.allEnded)
 	} else {
 		e.checkDeadlock()
 	}
 }
 
 // Spawn starts a task that runs until it returns, is cancelled or the workflow ends.
-// If it fails while nobody waits for it, so does the workflow.
+// If it fails while nobody waits for it, the workflow fails.
 func Spawn(L *lua.LState, fn lua.LValue, args ...lua.LValue) *Task {
 	e := TaskOf(L).engine
-	e.checkRoom(L)
+	e.checkTaskLimit(L)
 	return e.start(e.scope, fn, args)
 }
 
-func (e *Engine) checkRoom(L *lua.LState) {
+func (e *Engine) checkTaskLimit(L *lua.LState) {
 	if len(e.tasks) >= maxTasks {
-		Raise(L, Fail("limit", "more than %d tasks at once", maxTasks).WithHint("bridge.map takes a limit"))
+		Raise(L, Fail("limit", "more than %d tasks at once", maxTasks).WithHint("pass a limit to bridge.map, so that fewer run at once"))
 	}
 }
 
@@ -93,9 +93,7 @@ func (t *Task) Wait(L *lua.LState) []lua.LValue {
 	for !t.ended {
 		t.waiters.Park(L, "a task")
 	}
-	if t.err != nil {
-		Raise(L, t.err)
-	}
+	raiseIfFailed(L, t.err)
 	return t.results
 }
 
@@ -108,15 +106,13 @@ func (t *Task) Ended() bool { return t.ended }
 // Block runs wait without the interpreter lock, so that other tasks go on. wait must
 // not touch Lua, and must return when ctx ends. Block raises if the task is cancelled.
 func Block(L *lua.LState, wait func(ctx context.Context)) {
-	if err := Try(L, func(ctx context.Context) error {
+	Do(L, func(ctx context.Context) error {
 		wait(ctx)
 		return context.Cause(ctx)
-	}); err != nil {
-		Raise(L, err)
-	}
+	})
 }
 
-// Try is Block for work that can fail. It raises nothing.
+// Try is like Block, but returns the error of work and never raises.
 func Try(L *lua.LState, work func(ctx context.Context) error) error {
 	t, thread := TaskOf(L), L.G.CurrentThread
 	t.engine.lock.release()
@@ -127,12 +123,8 @@ func Try(L *lua.LState, work func(ctx context.Context) error) error {
 	return work(L.Context())
 }
 
-// Do is Try, and raises the error.
-func Do(L *lua.LState, work func(ctx context.Context) error) {
-	if err := Try(L, work); err != nil {
-		Raise(L, err)
-	}
-}
+// Do is like Try, but raises the error.
+func Do(L *lua.LState, work func(ctx context.Context) error) { raiseIfFailed(L, Try(L, work)) }
 
 // Sleep lets other tasks run for a while.
 func Sleep(L *lua.LState, d time.Duration) {
@@ -152,13 +144,11 @@ func Timeout(L *lua.LState, d time.Duration, fn lua.LValue) []lua.LValue {
 	ctx, cancel := WithTimeout(L.Context(), d)
 	defer cancel()
 	results, err := Attempt(L, ctx, fn)
-	if err != nil {
-		Raise(L, err)
-	}
+	raiseIfFailed(L, err)
 	return results
 }
 
-// Attempt calls fn under ctx and returns its error. If ctx stopped it, that says why and where.
+// Attempt calls fn under ctx and returns its error. If ctx stopped fn, the error gives the cause and the line.
 func Attempt(L *lua.LState, ctx context.Context, fn lua.LValue) ([]lua.LValue, error) {
 	results, err := lua51.Call(L, ctx, fn)
 	if err != nil && ctx.Err() != nil {
@@ -172,8 +162,8 @@ func WithTimeout(ctx context.Context, d time.Duration) (context.Context, context
 	return context.WithTimeoutCause(ctx, d, Fail("timeout", "timed out after %s", d))
 }
 
-// interruption returns why ctx ended, at the place where err stopped the code. A
-// wait has already said that, and what it was waiting for.
+// interruption returns the cause of ctx, with the stack of err. If err is already of that
+// kind it is kept, since it also says what the code was waiting for.
 func (e *Engine) interruption(ctx context.Context, err error) error {
 	stopped := e.Describe(err)
 	cause, ok := errors.AsType[*Error](context.Cause(ctx))
@@ -185,7 +175,7 @@ func (e *Engine) interruption(ctx context.Context, err error) error {
 	return &lua51.Error{Value: e.errorValue(cause), Stack: stopped.Stack}
 }
 
-// Abandonable runs a read that cannot be interrupted, and leaves it behind when ctx ends.
+// Abandonable runs a read that cannot be interrupted, and returns without its result if ctx ends first.
 func Abandonable[T any](ctx context.Context, read func() (T, error)) (none T, _ error) {
 	var value T
 	done := make(chan error, 1)

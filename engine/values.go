@@ -89,11 +89,11 @@ type Describer interface{ Describe() map[string]any }
 
 const (
 	maxDepth = 500
-	// maxTables stops a table whose shared parts would multiply without end.
+	// maxTables bounds the work, since a table that occurs several times is converted each time.
 	maxTables = 2_000_000
 )
 
-// A conversion counts the tables that it has been through.
+// A conversion counts the tables that it has converted.
 type conversion struct{ tables int }
 
 // ToGo converts a Lua value to one that encoding/json takes. An empty table is a list.

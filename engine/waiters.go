@@ -39,9 +39,9 @@ func (w *Waiters) Park(L *lua.LState, what string) {
 	if err == nil {
 		return
 	}
-	// A cancelled task stays in the queue until a Wake passes over it, or it is the last.
+	// A cancelled task leaves the queue now only if it is last. Otherwise a later Wake skips it.
 	if !p.unpark() {
-		w.Wake() // The wake-up that it cannot use goes to the next.
+		w.Wake() // It was also woken, so wake the next task in its place.
 	} else if last := len(w.queue) - 1; w.queue[last] == p {
 		w.queue = w.queue[:last]
 	}
@@ -77,7 +77,7 @@ func (w *Waiters) WakeAll() (some bool) {
 	return some
 }
 
-// checkDeadlock fails the workflow if every task is parked with no end in sight.
+// checkDeadlock fails the workflow if every task is parked, with no time limit, and none is cancelled.
 func (e *Engine) checkDeadlock() {
 	if e.parked < len(e.tasks) {
 		return
@@ -103,13 +103,13 @@ func (e *Engine) checkDeadlock() {
 	e.fail(err)
 }
 
-// A Turn lets one task at a time through code that blocks.
+// A Turn is a mutex for tasks, which may be held across a wait.
 type Turn struct {
 	taken   bool
 	waiters Waiters
 }
 
-// Take waits for the turn, and returns the function that gives it up.
+// Take waits for the turn, and returns the function that releases it.
 func (t *Turn) Take(L *lua.LState, what string) (done func()) {
 	for t.taken {
 		t.waiters.Park(L, what)

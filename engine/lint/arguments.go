@@ -9,22 +9,23 @@ import (
 	"tmux-bridge/engine/luacats"
 )
 
-// LaunchHint is for a script that takes bridge.spawn for the spawn command.
+// LaunchHint is for a script that confuses bridge.spawn with the spawn command.
 const LaunchHint = "bridge.spawn runs a function as a task; to start an agent or a shell, use bridge.launch"
 
-// arguments checks how many there are, and the strings that must be one of a few.
+// arguments checks the number of arguments, and each string that must be one of a list.
 func (c *checker) arguments(call *ast.FuncCallExpr, f *luacats.Member) {
 	for i, arg := range call.Args {
-		_, isText := arg.(*ast.StringExpr)
 		switch {
 		case i >= len(f.Params):
-			if !isNothing(arg) {
-				c.report(arg, "%s takes at most %d %s", f.Name, len(f.Params), plural("argument", len(f.Params)))
+			if !is[*ast.NilExpr](arg) && !is[*ast.Comma3Expr](arg) { // Those may give no value.
+				if p := c.report(arg, "%s takes at most %d argument", f.Name, len(f.Params)); p != nil && len(f.Params) != 1 {
+					p.Message += "s"
+				}
 				return
 			}
 		case f.Params[i].Name == "...":
 			return
-		case isText && f.Params[i].Type == "function":
+		case is[*ast.StringExpr](arg) && f.Params[i].Type == "function":
 			if p := c.report(arg, "%s needs a function, not a string", f.Name); p != nil && f.Title == "bridge.spawn" {
 				p.Hint = LaunchHint
 			}
@@ -32,22 +33,6 @@ func (c *checker) arguments(call *ast.FuncCallExpr, f *luacats.Member) {
 			c.choice(f, arg, c.choices(f.Params[i].Type))
 		}
 	}
-}
-
-// isNothing is true of an argument that may give no value.
-func isNothing(arg ast.Expr) bool {
-	switch arg.(type) {
-	case *ast.NilExpr, *ast.Comma3Expr:
-		return true
-	}
-	return false
-}
-
-func plural(word string, count int) string {
-	if count == 1 {
-		return word
-	}
-	return word + "s"
 }
 
 // choices returns the strings that a type allows, alone or in a list, or nil if it allows any.

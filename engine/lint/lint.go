@@ -1,5 +1,5 @@
-// Package lint finds the names in a Lua chunk that cannot be right, without running
-// it. Where it cannot be sure of a value's type, it says nothing.
+// Package lint finds misspelt names and wrong calls in a Lua chunk, without running
+// it. It reports nothing about a value whose type is uncertain.
 package lint
 
 import (
@@ -16,7 +16,7 @@ import (
 // Globals is the class whose members are the global variables.
 const Globals = "_G"
 
-// Library starts the class name of a standard library, which keeps `table` apart from the type.
+// Library is the prefix of a standard library's class name, so the library `table` differs from the type.
 const Library = "_G."
 
 // maxProblems is more than anyone reads.
@@ -27,7 +27,7 @@ type Problem struct {
 	Line    int
 	Message string
 	Hint    string
-	// Name is what is unknown, if anything, and Known what could stand in its place.
+	// Name is the unknown name, if there is one, and Known lists the names that are valid there.
 	Name  string
 	Known []string
 }
@@ -95,8 +95,8 @@ func (c *checker) variable(e *ast.IdentExpr) string {
 	return ""
 }
 
-// member looks a name up in a type. Scripts probe the standard library for what they
-// can use, so there a missing name is a problem only when it is called.
+// member looks a name up in a type. Scripts may test whether a standard function exists,
+// so in the standard library a missing name is a problem only when it is called.
 func (c *checker) member(at ast.Expr, typ, name string, called bool) *luacats.Member {
 	if typ == Globals {
 		return nil
@@ -115,7 +115,7 @@ func (c *checker) member(at ast.Expr, typ, name string, called bool) *luacats.Me
 	return members[name]
 }
 
-// describe speaks of the class bridge.Pane as "pane", and of the table bridge.json in full.
+// describe names a type in a message: "pane" for the class bridge.Pane, "bridge.json" for that table.
 func describe(typ string) string {
 	if strings.HasPrefix(typ, "{") {
 		return "the table"
@@ -174,15 +174,11 @@ func (c *checker) call(e *ast.FuncCallExpr) string {
 }
 
 func isLiteral(e ast.Expr) bool {
-	switch e.(type) {
-	case *ast.StringExpr, *ast.NumberExpr, *ast.TableExpr, *ast.FunctionExpr:
-		return true
-	}
-	return false
+	return is[*ast.StringExpr](e) || is[*ast.NumberExpr](e) || is[*ast.TableExpr](e) || is[*ast.FunctionExpr](e)
 }
 
-// options checks the keys of a table that is written out where f takes its options.
-// They may also stand in place of an optional number or string just before them.
+// options checks the keys of a table constructor that is passed as f's options. The caller
+// may have left out an optional number or string just before it.
 func (c *checker) options(f *luacats.Member, args []ast.Expr) {
 	last := len(f.Params) - 1
 	if len(args) == 0 || last < 0 || f.Params[last].Name != "options" {

@@ -67,7 +67,7 @@ func (c *checker) statement(statement ast.Stmt) {
 			c.assign(target)
 		}
 	case *ast.LocalAssignStmt:
-		if len(s.Names) == 1 && len(s.Exprs) == 1 && isFunction(s.Exprs[0]) {
+		if len(s.Names) == 1 && len(s.Exprs) == 1 && is[*ast.FunctionExpr](s.Exprs[0]) {
 			c.declare(s.Names) // A local function can call itself.
 			c.expressions(s.Exprs)
 		} else {
@@ -109,9 +109,9 @@ func (c *checker) statement(statement ast.Stmt) {
 	}
 }
 
-func isFunction(e ast.Expr) bool {
-	_, is := e.(*ast.FunctionExpr)
-	return is
+func is[Node ast.Expr](e ast.Expr) bool {
+	_, ok := e.(Node)
+	return ok
 }
 
 // iterated walks the head of a loop, and returns the type of the items if it is ipairs(list).

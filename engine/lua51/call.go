@@ -8,7 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Error is a Lua error on its way through Go.
+// Error is a Lua error as a Go value.
 type Error struct {
 	Value lua.LValue
 	// Stack holds the Lua frames where it was first raised, innermost first.
@@ -22,7 +22,7 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("(error object is a %s value)", e.Value.Type())
 }
 
-// link ties a thread to the one that waits for it.
+// A link records which thread is waiting for a thread.
 type link struct {
 	caller    *lua.LState
 	depth     int
@@ -49,9 +49,7 @@ func Rethrow(_ *lua.LState, err *Error) {
 }
 
 // Throw raises value as it is, with no position added.
-func Throw(value lua.LValue) {
-	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: value})
-}
+func Throw(value lua.LValue) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: value}) }
 
 func (all *threads) link(thread, caller *lua.LState, co *Coroutine) {
 	all.links[thread] = link{caller, all.links[caller].depth + 1, co}
@@ -112,6 +110,16 @@ func (e *Error) at(thread *lua.LState) *Error {
 	return e
 }
 
+// CallUnprotected calls fn on L itself, and returns its first result.
+func CallUnprotected(L *lua.LState, fn lua.LValue, args ...lua.LValue) lua.LValue {
+	L.Push(fn)
+	L.Call(Push(L, args...), 1)
+	result := L.Get(-1)
+	L.Pop(1)
+	return result
+}
+
+// ValuesFrom returns the values on L's stack, from index first to the top.
 func ValuesFrom(L *lua.LState, first int) []lua.LValue {
 	values := make([]lua.LValue, max(0, L.GetTop()-first+1))
 	for i := range values {

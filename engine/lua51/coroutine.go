@@ -19,7 +19,7 @@ type Coroutine struct {
 	Status string       // as coroutine.status gives it
 	Thread *lua.LState  // nil until it is first resumed
 	handle *lua.LState  // while it is not suspended
-	values []lua.LValue // on their way in or out
+	values []lua.LValue // passed by the latest resume or yield
 	err    *Error
 
 	next  func() (struct{}, bool)

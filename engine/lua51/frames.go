@@ -42,7 +42,7 @@ type activation struct {
 
 func (a activation) isLua() bool { return a.fn != nil && a.fn.Proto != nil }
 
-// isOperator is true of a helper that the repairs call, which is no level in Lua.
+// isOperator is true of a function in Operators, which does not count as a stack level.
 func (a activation) isOperator() bool { return a.fn != nil && a.fn.Env == nil }
 
 func (a activation) place() Frame { return Frame{a.fn.Proto.SourceName, a.debug.CurrentLine} }
@@ -50,11 +50,11 @@ func (a activation) place() Frame { return Frame{a.fn.Proto.SourceName, a.debug.
 // activations walks outwards from the function that is running. The loop body must not run Lua.
 func activations(L *lua.LState) iter.Seq[activation] {
 	return func(yield func(activation) bool) {
-		// GetStack loses its way past a Lua function that was tail-called, but not past a Go
-		// function, so such a function passes for one until the walk ends.
-		var disguised []*lua.LFunction
+		// GetStack miscounts the levels beyond a Lua function that was tail-called, but not beyond a
+		// Go function. So such a function is marked as a Go function until the walk ends.
+		var marked []*lua.LFunction
 		defer func() {
-			for _, fn := range disguised {
+			for _, fn := range marked {
 				fn.IsG = false
 			}
 		}()
@@ -70,14 +70,14 @@ func activations(L *lua.LState) iter.Seq[activation] {
 					return
 				}
 				if !fn.IsG && (debug.What == "tail" || debug.What == "main") {
-					fn.IsG, disguised = true, append(disguised, fn)
+					fn.IsG, marked = true, append(marked, fn)
 				}
 			}
 		}
 	}
 }
 
-// describe fills in debug and returns its function, seeing through a disguise.
+// describe fills in debug and returns its function, ignoring the mark that activations may have set.
 func describe(thread *lua.LState, debug *lua.Debug) *lua.LFunction {
 	value, _ := thread.GetInfo("f", debug, nil) // fails only for an unknown letter
 	fn := value.(*lua.LFunction)
@@ -120,8 +120,8 @@ func Where(L *lua.LState, level int) string {
 	return ""
 }
 
-// pc is the index of the instruction that a Lua activation is at. gopher-lua tells only the line,
-// so it is asked about a copy of the function whose lines count instructions.
+// pc is the index of the instruction that a Lua activation is at. gopher-lua gives only the line,
+// so pc briefly swaps in a copy of the function whose line numbers are instruction indexes.
 func (a activation) pc() int {
 	proto := a.fn.Proto
 	defer func() { a.fn.Proto = proto }()
@@ -136,8 +136,8 @@ func (a activation) pc() int {
 	return debug.CurrentLine
 }
 
-// HasOpenArguments reports whether the script's call in progress ends in a call or ..., which
-// gives as many arguments as it happens to have. So does a call that no script wrote.
+// HasOpenArguments reports whether the script's call in progress ends in a call or ..., and so
+// passes a variable number of arguments. It is also true if no script made the call.
 func HasOpenArguments(L *lua.LState) bool {
 	for a := range activations(L) {
 		if a.isLua() {

@@ -6,8 +6,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// raiseTop is every thread's Panic hook: it raises the value on top of the stack, in the words of
-// Lua 5.1 if the virtual machine wrote it.
+// raiseTop is every thread's Panic hook: it raises the value on top of the stack. A message
+// from the virtual machine is changed to the wording of Lua 5.1.
 func raiseTop(L *lua.LState) {
 	value := L.Get(-1)
 	if message, ok := value.(lua.LString); ok {
@@ -46,9 +46,9 @@ func reword(a activation, message string) string {
 	}
 	switch message {
 	case "attempt to call a non-function object":
-		return attempt("call", a.operand(0), a.kindIn(ArgA))
+		return attempt("call", a.operand(0), a.typeIn(ArgA))
 	case "__unm undefined":
-		return attempt("perform arithmetic on", a.operand(0), a.kindIn(ArgB))
+		return attempt("perform arithmetic on", a.operand(0), a.typeIn(ArgB))
 	case "registry overflow":
 		return "stack overflow"
 	}
@@ -62,7 +62,7 @@ func attempt(verb, operand, kind string) string {
 	return "attempt to " + verb + " " + operand + " (a " + kind + " value)"
 }
 
-// operandError blames argument n of a Go function that stands in for an operator.
+// operandError raises a type error about argument n of a function in Operators.
 func operandError(L *lua.LState, verb string, n int) {
 	L.RaiseError("%s", attempt(verb, CallerOperand(L, n-1), L.Get(n).Type().String()))
 }
@@ -74,13 +74,14 @@ func CallerOperand(L *lua.LState, n int) string {
 	return caller.operand(n)
 }
 
+// Opcode, ArgA, ArgB and ArgC decode an instruction of gopher-lua.
 func Opcode(instruction uint32) int { return int(instruction >> 26) }
 func ArgA(instruction uint32) int   { return int(instruction >> 18 & 0xff) }
 func ArgB(instruction uint32) int   { return int(instruction & 0x1ff) }
 func ArgC(instruction uint32) int   { return int(instruction >> 9 & 0x1ff) }
 
-// kindIn is the type of the value in a register that the current instruction names.
-func (a activation) kindIn(register func(uint32) int) string {
+// typeIn is the type of the value in a register that the current instruction names.
+func (a activation) typeIn(register func(uint32) int) string {
 	_, value := a.thread.GetLocal(a.debug, register(a.fn.Proto.Code[a.pc()])+1)
 	return value.Type().String()
 }

@@ -70,7 +70,7 @@ func lengthOperator(L *lua.LState) int {
 	}
 }
 
-// stringArithmetic returns the metamethods by which strings take part in arithmetic. Without
+// stringArithmetic returns the metamethods for arithmetic on strings. Without
 // them gopher-lua converts a string itself, and reads "010" as 8.
 func stringArithmetic(L *lua.LState) *lua.LTable {
 	return L.SetFuncs(L.CreateTable(0, 8), map[string]lua.LGFunction{
@@ -92,9 +92,7 @@ func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction
 		for n := 1; n <= 2; n++ {
 			if operand := L.Get(n); !lua.LVCanConvToString(operand) {
 				if method := L.GetMetaField(operand, event); method != lua.LNil {
-					L.Insert(method, 1)
-					L.Call(2, 1)
-					return 1
+					return Push(L, CallUnprotected(L, method, L.Get(1), L.Get(2)))
 				}
 			}
 		}
@@ -115,4 +113,100 @@ func loopBound(L *lua.LState) int {
 		L.Push(lua.LNumber(n))
 	}
 	return 1
+}
+
+// handler returns the __index or __newindex that applies to a key that object lacks, and raises if
+// the object cannot be indexed.
+func handler(L *lua.LState, object lua.LValue, event string, depth int) lua.LValue {
+	found := L.GetMetaField(object, event)
+	switch {
+	case depth == lua.MaxTableGetLoop && event == "__index":
+		L.RaiseError("loop in gettable")
+	case depth == lua.MaxTableGetLoop:
+		L.RaiseError("loop in settable")
+	case found != lua.LNil || object.Type() == lua.LTTable:
+	case depth == 0:
+		operandError(L, "index", 1)
+	default:
+		L.RaiseError("%s", attempt("index", "", object.Type().String()))
+	}
+	return found
+}
+
+// Index is object[key], with metamethods.
+func Index(L *lua.LState, object, key lua.LValue) lua.LValue {
+	for depth := 0; ; depth++ {
+		if table, ok := object.(*lua.LTable); ok {
+			if value := RawGet(table, key); value != lua.LNil || table.Metatable == lua.LNil {
+				return value
+			}
+		}
+		switch found := handler(L, object, "__index", depth); found.Type() {
+		case lua.LTNil:
+			return lua.LNil
+		case lua.LTFunction:
+			return CallUnprotected(L, found, object, key)
+		default:
+			object = found
+		}
+	}
+}
+
+func getOperator(L *lua.LState) int { return Push(L, Index(L, L.Get(1), L.Get(2))) }
+
+func setOperator(L *lua.LState) int {
+	object, key, value := L.Get(1), L.Get(2), L.Get(3)
+	for depth := 0; ; depth++ {
+		table, ok := object.(*lua.LTable)
+		found := lua.LNil
+		if !ok || table.Metatable != lua.LNil && RawGet(table, key) == lua.LNil {
+			found = handler(L, object, "__newindex", depth)
+		}
+		switch found.Type() {
+		case lua.LTNil:
+			RawSet(L, table, key, value)
+			return 0
+		case lua.LTFunction:
+			CallUnprotected(L, found, object, key, value)
+			return 0
+		default:
+			object = found
+		}
+	}
+}
+
+// A wrappedKey stands for a large integer key in a constructor, until unwrapKeys puts it in its place.
+type wrappedKey struct{ lua.LNumber }
+
+func wrapKey(L *lua.LState) int {
+	if i, ok := arrayIndex(L.Get(1)); ok && i >= NearKeys {
+		return Push(L, wrappedKey{lua.LNumber(i)})
+	}
+	return Push(L, L.Get(1))
+}
+
+func unwrapKeys(L *lua.LState) int {
+	table := L.ToTable(1)
+	var wrapped []entry
+	for key, value := range Pairs(table) {
+		if key, ok := key.(wrappedKey); ok {
+			wrapped = append(wrapped, entry{int(key.LNumber), value})
+		}
+	}
+	for _, e := range wrapped {
+		table.RawSetH(wrappedKey{lua.LNumber(e.key)}, lua.LNil)
+		if Item(table, e.key) == lua.LNil { // A list item overrides a keyed field.
+			SetItem(table, e.key, e.value)
+		}
+	}
+	return Push(L, table)
+}
+
+// appendValues(t, n, ...) stores its further arguments after t[n] and returns t.
+func appendValues(L *lua.LState) int {
+	table, n := L.ToTable(1), L.ToInt(2)
+	for i, value := range ValuesFrom(L, 3) {
+		table.RawSetInt(n+1+i, value)
+	}
+	return Push(L, table)
 }

@@ -6,7 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// gopher-lua keeps every whole key below 2^26 in one array, at 16 bytes for each smaller key.
+// gopher-lua keeps every integer key below 2^26 in one array, at 16 bytes for each smaller key.
 // So a key that is far past the end of the list goes in a sparse part of our own. Every key of
 // that part is above the list's length plus one.
 const (
@@ -14,7 +14,7 @@ const (
 	maxGap   = 8  // how far past the end of the list a key may be, and still join it
 )
 
-// A sparse part keeps its keys in the order that they came, with nil for a cleared value.
+// A sparse part keeps its keys in insertion order, with nil for a cleared value.
 type sparse struct {
 	places  map[int]int
 	entries []entry
@@ -51,7 +51,7 @@ func (s *sparse) get(key int) lua.LValue {
 	return lua.LNil
 }
 
-// set drops cleared keys only when a new one comes, since a traversal may be at one.
+// set drops cleared keys only when a key is added, since a loop over the table may be at a cleared one.
 func (s *sparse) set(key int, value lua.LValue) {
 	if place, ok := s.find(key); ok {
 		if s.entries[place].value == lua.LNil {
@@ -186,11 +186,11 @@ func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 	}
 }
 
-// Length is #table. It drops the cleared slots at the end, so that they are passed only once.
+// Length is #table. It drops the cleared slots at the end, so that the next call need not scan them.
 func Length(table *lua.LTable) int {
 	n := table.Len()
 	if n == 0 {
-		table.RawSetInt(1, lua.LTrue) // something to stop at
+		table.RawSetInt(1, lua.LTrue) // so that the loop below ends
 	}
 	last := lua.LNil
 	for last == lua.LNil {

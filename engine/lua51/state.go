@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxCallDepth = 2000    // Lua calls on one thread; every thread pays a byte for each
+	maxCallDepth = 2000    // Lua calls on one thread; each adds a byte to every thread
 	maxNesting   = 200     // protected calls and coroutines inside each other, as in Lua 5.1
 	MaxValues    = 100_000 // results of one call
 	MaxString    = 1 << 30 // bytes in a string that the library builds

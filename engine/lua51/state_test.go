@@ -33,6 +33,7 @@ func newHost() *testHost {
 			wait(L.Context())
 			lua51.CheckCancelled(L)
 		},
+		Find:  func(string) (*lua.LFunction, error) { return nil, nil },
 		Raise: func(L *lua.LState, err error) { L.RaiseError("raised: %s", err) },
 	})
 	return h

@@ -12,7 +12,7 @@ import (
 
 // An API is what some annotation files declare.
 type API struct {
-	// Classes joins the parts of each class. A global table, such as `bridge`, is the class of its name.
+	// Classes merges all the declarations of each class. A global table, such as `bridge`, is the class of its name.
 	Classes map[string]*Class
 	Topics  []*Topic
 }
@@ -111,13 +111,13 @@ func (api *API) class(name string) *Class {
 	return api.Classes[name]
 }
 
-// A reader is part of the way through one file.
+// A reader holds the state of reading one file.
 type reader struct {
 	*API
 	title    string
 	locals   map[string]string // variable → class
 	doc      []string
-	part     *Class // the declaration that @field adds to
+	current  *Class // the declaration that @field adds to
 	function Member
 }
 
@@ -139,13 +139,13 @@ func (r *reader) read(line string) {
 		r.declare(&Class{Name: name, Alias: typ})
 	case "---|":
 		value := parseResult(rest)
-		r.part.Values = append(r.part.Values, value)
-		r.part.Alias = strings.TrimPrefix(r.part.Alias+"|"+value.Type, "|")
-		r.class(r.part.Name).Alias = r.part.Alias
+		r.current.Values = append(r.current.Values, value)
+		r.current.Alias = strings.TrimPrefix(r.current.Alias+"|"+value.Type, "|")
+		r.class(r.current.Name).Alias = r.current.Alias
 	case "---@field":
 		field := parseMember(strings.Cut(rest, " "))
-		r.part.Members = append(r.part.Members, field)
-		r.Add(r.part.Name, field)
+		r.current.Members = append(r.current.Members, field)
+		r.Add(r.current.Name, field)
 	case "---@param":
 		r.function.Params = append(r.function.Params, parseMember(strings.Cut(rest, " ")))
 	case "---@return":
@@ -153,13 +153,13 @@ func (r *reader) read(line string) {
 	case "function":
 		r.declareFunction(rest[:strings.IndexByte(rest, '(')])
 	case "local":
-		r.locals[strings.Fields(rest)[0]] = r.part.Name
+		r.locals[strings.Fields(rest)[0]] = r.current.Name
 	default:
 		if text, ok := strings.CutPrefix(line, "---"); !ok {
 			r.doc, r.function = nil, Member{}
 			if at := strings.LastIndexByte(word, '.'); at > 0 && rest == "= {}" {
-				r.Add(word[:at], &Member{Name: word[at+1:], Type: r.part.Name})
-				r.locals[word] = r.part.Name
+				r.Add(word[:at], &Member{Name: word[at+1:], Type: r.current.Name})
+				r.locals[word] = r.current.Name
 			}
 		} else if !strings.HasPrefix(text, "@") {
 			r.doc = append(r.doc, text)
@@ -175,14 +175,15 @@ func (r *reader) topic() *Topic {
 	return r.Topics[i]
 }
 
-func (r *reader) enter(entry Entry) (doc string) {
+// addEntry adds to the current topic, and returns the description that came before the entry.
+func (r *reader) addEntry(entry Entry) (doc string) {
 	doc, r.doc = strings.Join(r.doc, "\n"), nil
 	r.topic().Entries = append(r.topic().Entries, entry)
 	return doc
 }
 
 func (r *reader) declare(part *Class) {
-	part.Doc, r.part = r.enter(Entry{Class: part}), part
+	part.Doc, r.current = r.addEntry(Entry{Class: part}), part
 	whole := r.class(part.Name)
 	whole.Alias, whole.Parents = part.Alias, append(whole.Parents, part.Parents...)
 }
@@ -190,7 +191,7 @@ func (r *reader) declare(part *Class) {
 func (r *reader) declareFunction(title string) {
 	f, at := r.function, strings.LastIndexAny(title, ".:")
 	f.Title, f.Name, f.Callable, r.function = title, title[at+1:], true, Member{}
-	f.Method, f.Doc = strings.Contains(title, ":"), r.enter(Entry{Function: &f})
+	f.Method, f.Doc = strings.Contains(title, ":"), r.addEntry(Entry{Function: &f})
 	owner := title[:max(at, 0)]
 	if class, ok := r.locals[owner]; ok {
 		owner = class

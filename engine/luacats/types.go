@@ -57,7 +57,7 @@ func cutType(text string) (typ, rest string) {
 // closing returns the index of the bracket that closes the one that text starts with.
 func closing(text string) int { return outside(text, func(i int) bool { return i > 0 }) - 1 }
 
-// outside returns the first index outside all brackets that is wanted, or the length.
+// outside returns the first index outside all brackets for which wanted is true, or len(text).
 func outside(text string, wanted func(i int) bool) int {
 	depth := 0
 	for i := range len(text) {

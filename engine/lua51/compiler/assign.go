@@ -29,7 +29,7 @@ func (r *repairer) assignment(s *ast.AssignStmt) ast.Stmt {
 		return store(0, s.Rhs[0])
 	}
 	var block []ast.Stmt
-	hold := func(e ast.Expr) ast.Expr {
+	toLocal := func(e ast.Expr) ast.Expr {
 		name := "(target " + strconv.Itoa(len(block)) + ")"
 		block = append(block, at(s, &ast.LocalAssignStmt{Names: []string{name}, Exprs: []ast.Expr{e}}))
 		return variable(s, name)
@@ -38,9 +38,9 @@ func (r *repairer) assignment(s *ast.AssignStmt) ast.Stmt {
 	for i, target := range s.Lhs {
 		values[i] = "(value " + strconv.Itoa(i) + ")"
 		if field, ok := target.(*ast.AttrGetExpr); ok {
-			field.Object = hold(field.Object)
+			field.Object = toLocal(field.Object)
 			if _, constant := field.Key.(ast.ConstExpr); !constant {
-				field.Key = hold(field.Key)
+				field.Key = toLocal(field.Key)
 			}
 		}
 	}
@@ -57,7 +57,7 @@ func (r *repairer) assignsSafely(target, value ast.Expr) bool {
 		case *ast.IdentExpr, *ast.AttrGetExpr, *ast.FuncCallExpr:
 			return true
 		}
-		return false // a constant would be taken for a register
+		return false // gopher-lua would use the constant's index as a register
 	}
 	if r.resolve(target.(*ast.IdentExpr).Value) < r.functionStart {
 		return true

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -66,10 +68,10 @@ func Compile(source []byte, name string) (*lua.FunctionProto, error) {
 	return CompileTree(chunk, name)
 }
 
-// CompileTree is Compile for what Parse returns, which it uses up.
+// CompileTree is Compile for what Parse returns, which it modifies.
 func CompileTree(chunk []ast.Stmt, name string) (*lua.FunctionProto, error) {
-	r := newRepairer(name)
-	if chunk = r.block(chunk); r.err != nil {
+	r := &repairer{source: name, helperPrefix: "\x00" + strconv.FormatUint(rand.Uint64(), 36)}
+	if r.block(chunk); r.err != nil {
 		return nil, r.err
 	}
 	proto, err := lua.Compile(chunk, name)

@@ -10,7 +10,7 @@ import (
 // compile time grows with the square of their number.
 const (
 	maxConstants = 10_000
-	fewConstants = 1000 // uses that are not worth telling apart
+	fewConstants = 1000 // this many uses are allowed before distinct values are counted
 )
 
 type constants struct {

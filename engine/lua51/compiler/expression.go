@@ -9,7 +9,7 @@ import (
 	"tmux-bridge/engine/lua51"
 )
 
-// mayBeSparse is true of a key that the virtual machine cannot be left to use: see sparse.go.
+// mayBeSparse is true of a key that may be a large integer, which needs ../sparse.go.
 func mayBeSparse(key ast.Expr) bool {
 	switch e := key.(type) {
 	case *ast.StringExpr:
@@ -38,7 +38,7 @@ func (r *repairer) access(helper, name string, e *ast.AttrGetExpr, value ...ast.
 	return call
 }
 
-// concatenation turns a chain of .. into one call of concatenate, because gopher-lua's own
+// concatenation turns a chain of .. into one call of the helper "concat", because gopher-lua's own
 // operator writes numbers as Go does.
 func (r *repairer) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
 	var operands []ast.Expr
@@ -58,7 +58,7 @@ func (r *repairer) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
 	return call
 }
 
-// length turns # into a call of lengthOperator. gopher-lua's own steps over every slot that was
+// length turns # into a call of the helper "length". gopher-lua's own steps over every slot that was
 // ever cleared at the end of a list, so emptying one with t[#t] = nil is quadratic.
 func (r *repairer) length(e *ast.UnaryLenOpExpr) ast.Expr {
 	name := r.name(e.Expr)
@@ -67,7 +67,7 @@ func (r *repairer) length(e *ast.UnaryLenOpExpr) ast.Expr {
 	return call
 }
 
-// arithmetic repairs an operator. % becomes a call of modulo: gopher-lua's own gives almost 0.1
+// arithmetic repairs an operator. % becomes a call of the helper "modulo": gopher-lua's own gives almost 0.1
 // for 1 % 0.1.
 func (r *repairer) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
 	names := r.name(e.Lhs) + "\n" + r.name(e.Rhs)

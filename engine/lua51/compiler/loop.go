@@ -9,9 +9,9 @@ type loop struct {
 
 // loopBody repairs the body of any loop; until is the condition of a repeat.
 //
-// The body gets a local of its own at the start, for two reasons. A jump back to another jump is
-// miscompiled. And break closes captured locals only if the body's
-// outermost block has one, so where that matters a closure that is never made captures this one.
+// The body gets a local of its own at the start, for two reasons. gopher-lua miscompiles a jump back
+// to another jump. And its break closes captured locals only if the body's outermost block has one,
+// so in a loop with a break and a closure, unreachable code captures this local.
 func (r *repairer) loopBody(s ast.Stmt, variables []string, body []ast.Stmt, until *ast.Expr) []ast.Stmt {
 	outer, scope, this := r.loop, len(r.locals), &loop{}
 	r.loop = this
@@ -29,7 +29,7 @@ func (r *repairer) loopBody(s ast.Stmt, variables []string, body []ast.Stmt, unt
 		never := at(s, &ast.ReturnStmt{Exprs: []ast.Expr{closure}})
 		start = append(start, at(s, &ast.IfStmt{Condition: at(s, &ast.FalseExpr{}), Then: []ast.Stmt{never}}))
 	} else if _, numeric := s.(*ast.NumberForStmt); numeric {
-		return body // it goes round by an instruction of its own, not by a jump
+		return body // a numeric for repeats by its own instruction, not by a jump
 	}
 	return append(start, body...)
 }

@@ -25,7 +25,7 @@ func (r *repairer) tag(operation ast.Expr, names string) {
 	}
 }
 
-// name is how Lua 5.1 speaks of an operand, or empty.
+// name returns what Lua 5.1 calls an operand in an error message, or "".
 func (r *repairer) name(operand ast.Expr) string {
 	switch e := operand.(type) {
 	case *ast.IdentExpr:
@@ -45,7 +45,7 @@ func (r *repairer) name(operand ast.Expr) string {
 	return ""
 }
 
-// untag restores the line numbers of a compiled function and files the names.
+// untag restores the line numbers of a compiled function and stores the names in DbgCalls.
 func (r *repairer) untag(proto *lua.FunctionProto) {
 	for pc, line := range proto.DbgSourcePositions {
 		if line <= lineMask {

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"math/rand/v2"
 	"slices"
 	"strconv"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // repairer walks a syntax tree once and rewrites what gopher-lua would miscompile. The locals it
-// adds have names in brackets, which no script can spell.
+// adds have names in brackets, which cannot occur in a script.
 type repairer struct {
 	source        string
 	locals        []local   // those in scope, outermost first
@@ -30,12 +29,8 @@ type local struct {
 	loop *loop // the loop that it is declared in
 }
 
-// maxSyntaxDepth keeps a hostile chunk from exhausting Go's stack.
+// maxSyntaxDepth keeps a deeply nested chunk from exhausting Go's stack.
 const maxSyntaxDepth = 1000
-
-func newRepairer(source string) *repairer {
-	return &repairer{source: source, helperPrefix: "\x00" + strconv.FormatUint(rand.Uint64(), 36)}
-}
 
 func (r *repairer) refuse(node ast.PositionHolder, what string) {
 	if r.err == nil {
@@ -59,11 +54,10 @@ func (r *repairer) resolve(name string) int {
 	return -1
 }
 
-func (r *repairer) block(stmts []ast.Stmt) []ast.Stmt {
+func (r *repairer) block(stmts []ast.Stmt) {
 	outer := len(r.locals)
 	r.statements(stmts)
 	r.locals = r.locals[:outer]
-	return stmts
 }
 
 func (r *repairer) statements(stmts []ast.Stmt) {

@@ -10,7 +10,7 @@ import (
 // maxBatches is how many batches of list items an instruction can number.
 const maxBatches = 511
 
-// table repairs a constructor, and keeps its large keys from the virtual machine.
+// table repairs a constructor, and wraps its large integer keys so that gopher-lua does not put them in the array.
 func (r *repairer) table(e *ast.TableExpr) ast.Expr {
 	var keyed []*ast.Field
 	for _, field := range e.Fields {
@@ -48,7 +48,7 @@ func (r *repairer) listItems(e *ast.TableExpr) ast.Expr {
 		batched = batched && (items == 0 || items%lua.FieldsPerFlush != 0)
 	}
 	if batched && items >= maxBatches*lua.FieldsPerFlush {
-		// As an argument, it is safe from the optimizer, which takes a last batch number for a move.
+		// As an argument, it is safe from the optimizer, which mistakes a final batch number for a move instruction.
 		return r.helper("append", e, e, integer(e, items))
 	}
 	if batched {

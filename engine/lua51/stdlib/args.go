@@ -8,7 +8,7 @@ import (
 	"tmux-bridge/engine/lua51"
 )
 
-// These check a library function's arguments with the conversions and the words of Lua 5.1.
+// These check a library function's arguments with the conversions and the messages of Lua 5.1.
 
 func argError(L *lua.LState, n int, problem string) {
 	kind, name, named := strings.Cut(lua51.CallerOperand(L, 0), " ")

@@ -26,7 +26,7 @@ func (lib *Library) openBase(L *lua.LState) {
 		"print":          lib.print,
 		"rawget":         rawGet,
 		"rawset":         rawSet,
-		"require":        (&modules{lib: lib, cache: loadedModules(L), search: search}).require,
+		"require":        lib.NewRequire(loadedModules(L), search),
 		"select":         selectValues,
 		"setmetatable":   setMetatable,
 		"tonumber":       toNumber,

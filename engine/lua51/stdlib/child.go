@@ -18,10 +18,10 @@ import (
 // child is a shell started by os.execute or io.popen. It stays in this process group, so that it
 // can use the terminal.
 type child struct {
-	cmd    *exec.Cmd
-	exited chan struct{}
-	killed sync.Once
-	fed    bool // the script writes its stdin
+	cmd       *exec.Cmd
+	exited    chan struct{}
+	killed    sync.Once
+	writtenTo bool // the script writes to its stdin
 
 	// Output for a host writer that is not a file waits here for the interpreter lock.
 	mu      sync.Mutex
@@ -52,7 +52,7 @@ func (r relay) Write(data []byte) (int, error) {
 }
 
 func (lib *Library) newChild(command string) *child {
-	c := &child{cmd: exec.Command("/bin/sh", "-c", command), exited: make(chan struct{}), arrived: make(chan struct{}, 1)}
+	c := &child{cmd: exec.Command("/bin/sh", "-c", command), arrived: make(chan struct{}, 1)}
 	if stdin, ok := lib.Stdin.(*os.File); ok {
 		c.cmd.Stdin = stdin
 	}
@@ -75,14 +75,11 @@ func (c *child) start() error {
 	if err := c.cmd.Start(); err != nil {
 		return err
 	}
-	go func() {
-		_ = c.cmd.Wait() // the status is read from ProcessState
-		close(c.exited)
-	}()
+	c.exited = background(func() { _ = c.cmd.Wait() }) // the status is read from ProcessState
 	return nil
 }
 
-// await blocks until done is closed. Meanwhile it passes on the output of c, which may be nil,
+// await blocks until done is closed. Meanwhile it writes the output of c, which may be nil,
 // and it ends c if the task is cancelled.
 func (lib *Library) await(L *lua.LState, done <-chan struct{}, c *child) {
 	var arrived chan struct{}
@@ -108,13 +105,13 @@ func (lib *Library) await(L *lua.LState, done <-chan struct{}, c *child) {
 			}
 		})
 		if c != nil {
-			lib.passOn(L, c)
+			lib.writeOutput(L, c)
 		}
 	}
 	returned = true
 }
 
-func (lib *Library) passOn(L *lua.LState, c *child) {
+func (lib *Library) writeOutput(L *lua.LState, c *child) {
 	c.mu.Lock()
 	output := c.output
 	c.output = nil
@@ -139,16 +136,16 @@ func (lib *Library) execute(L *lua.LState) int {
 func (lib *Library) popen(L *lua.LState) int {
 	command, mode := checkString(L, 1), optString(L, 2, "r")
 	if mode != "r" && mode != "w" {
-		return outcome(L, syscall.EINVAL, command)
+		return pushResult(L, syscall.EINVAL, command)
 	}
 	ours, theirs, err := os.Pipe()
 	if err != nil {
-		return outcome(L, err, command)
+		return pushResult(L, err, command)
 	}
 	c := lib.newChild(command)
 	if mode == "w" {
 		ours, theirs = theirs, ours
-		c.cmd.Stdin, c.fed = theirs, true
+		c.cmd.Stdin, c.writtenTo = theirs, true
 	} else {
 		c.cmd.Stdout = theirs
 	}
@@ -156,7 +153,7 @@ func (lib *Library) popen(L *lua.LState) int {
 	_ = theirs.Close()
 	if err != nil {
 		_ = ours.Close()
-		return outcome(L, err, command)
+		return pushResult(L, err, command)
 	}
 	f := &file{os: ours, source: ours, child: c}
 	lib.pipes = append(slices.DeleteFunc(lib.pipes, func(f *file) bool { return f.child.hasExited() }), f)
@@ -173,13 +170,13 @@ func (c *child) hasExited() bool {
 }
 
 // Close ends what the script left running, and closes the pipes of io.popen. A command that was
-// written to may finish its work, unless ctx ends. Any other gets a moment, and is then ended.
+// written to may finish its work, unless ctx ends. Any other is ended after killGrace.
 func (lib *Library) Close(ctx context.Context) {
 	var all sync.WaitGroup
 	for _, f := range lib.pipes {
 		_ = f.os.Close() // the script may have closed it
 		all.Go(func() {
-			if f.child.fed {
+			if f.child.writtenTo {
 				select {
 				case <-f.child.exited:
 				case <-ctx.Done():

@@ -45,7 +45,7 @@ func strftime(layout string, t time.Time) string {
 	return out.String()
 }
 
-// dateLayout is Go's spelling of a conversion in the C locale, where Go has one.
+// dateLayout returns Go's layout for a strftime conversion in the C locale, or "" if Go has none.
 func dateLayout(verb byte) string {
 	const layouts = "|aMon|AMonday|bJan|BJanuary|cMon Jan _2 15:04:05 2006|d02|D01/02/06|e_2|F2006-01-02|hJan|H15|I03" +
 		"|j002|m01|M04|pPM|Ppm|r03:04:05 PM|R15:04|S05|T15:04:05|x01/02/06|X15:04:05|y06|Y2006|z-0700|ZMST"

@@ -21,8 +21,8 @@ type file struct {
 	regular bool      // on disk, so it never blocks for long
 	closed  bool
 
-	ahead   bytes.Buffer // read, but not yet handed to Lua
-	taken   int          // counts the reads from ahead, so that a task can tell that another made one
+	buffer  bytes.Buffer // read, but not yet handed to Lua
+	taken   int          // counts the reads from buffer, so that a task can tell if another task has read
 	pending *pendingRead
 }
 
@@ -55,24 +55,24 @@ func (lib *Library) openFile(L *lua.LState, path string, flags int) (*file, erro
 		f.regular = true
 		open()
 	} else {
-		lib.await(L, background(open), nil) // if it opens too late, the collector closes it
+		lib.await(L, background(open), nil) // if it opens too late, the garbage collector closes it
 	}
 	f.source = f.os
 	return f, err
 }
 
-// fill reads more into f.ahead. At the end of the file it returns io.EOF.
+// fill reads more into f.buffer. At the end of the file it returns io.EOF.
 func (lib *Library) fill(L *lua.LState, f *file) error {
 	lua51.CheckCancelled(L)
-	lua51.CheckSize(L, f.ahead.Len())
+	lua51.CheckSize(L, f.buffer.Len())
 	if f.source == nil {
 		return syscall.EBADF
 	}
 	if f.regular {
-		f.ahead.Grow(readSize)
-		room := f.ahead.AvailableBuffer()[:readSize]
+		f.buffer.Grow(readSize)
+		room := f.buffer.AvailableBuffer()[:readSize]
 		n, err := f.source.Read(room)
-		f.ahead.Write(room[:n])
+		f.buffer.Write(room[:n])
 		return err
 	}
 	if f.pending == nil {
@@ -89,7 +89,7 @@ func (lib *Library) fill(L *lua.LState, f *file) error {
 	lib.await(L, read.done, f.child)
 	if f.pending == read { // else another task has stored it
 		f.pending = nil
-		f.ahead.Write(read.data)
+		f.buffer.Write(read.data)
 	}
 	return read.err
 }
@@ -99,7 +99,7 @@ func (lib *Library) fill(L *lua.LState, f *file) error {
 // seen before, and returns -1 for more.
 func (lib *Library) peekUntil(L *lua.LState, f *file, end func(data []byte, seen int) int) ([]byte, error) {
 	for seen, atEnd := 0, false; ; {
-		data := f.ahead.Bytes()
+		data := f.buffer.Bytes()
 		if n := end(data, seen); n >= 0 {
 			return data[:n], nil
 		}
@@ -119,7 +119,7 @@ func (lib *Library) peekUntil(L *lua.LState, f *file, end func(data []byte, seen
 
 func (f *file) take(n int) lua.LString {
 	f.taken++
-	return lua.LString(f.ahead.Next(n))
+	return lua.LString(f.buffer.Next(n))
 }
 
 func (lib *Library) writeFile(L *lua.LState, f *file, data []byte) (err error) {
@@ -133,7 +133,7 @@ func (lib *Library) writeFile(L *lua.LState, f *file, data []byte) (err error) {
 		lib.await(L, background(func() { _, failure = f.os.Write(data) }), f.child)
 		err = failure
 	default:
-		if f.ahead.Len() > 0 {
+		if f.buffer.Len() > 0 {
 			_, err = f.seek(0, io.SeekCurrent)
 		}
 		if err == nil {
@@ -148,11 +148,11 @@ func (f *file) seek(offset int64, whence int) (int64, error) {
 		return 0, syscall.ESPIPE
 	}
 	if whence == io.SeekCurrent {
-		offset -= int64(f.ahead.Len())
+		offset -= int64(f.buffer.Len())
 	}
 	position, err := f.os.Seek(offset, whence)
 	if err == nil {
-		f.take(f.ahead.Len())
+		f.take(f.buffer.Len())
 	}
 	return position, err
 }

@@ -106,7 +106,7 @@ func (lib *Library) open(L *lua.LState) int {
 	path := checkString(L, 1)
 	f, err := lib.openMode(L, path, optString(L, 2, "r"))
 	if err != nil {
-		return outcome(L, err, path)
+		return pushResult(L, err, path)
 	}
 	return lua51.Push(L, lib.handle(f))
 }
@@ -116,7 +116,7 @@ func (lib *Library) mustOpen(L *lua.LState, mode string) *file {
 	path := checkString(L, 1)
 	f, err := lib.openMode(L, path, mode)
 	if err != nil {
-		argError(L, 1, explain(err, path))
+		argError(L, 1, errorText(err, path))
 	}
 	return f
 }
@@ -138,7 +138,7 @@ func (lib *Library) tmpfile(L *lua.LState) int {
 		err = os.Remove(temporary.Name())
 	}
 	if err != nil {
-		return outcome(L, err, "")
+		return pushResult(L, err, "")
 	}
 	return lua51.Push(L, lib.handle(&file{os: temporary, source: temporary, regular: true}))
 }
@@ -148,14 +148,14 @@ func (lib *Library) writeValues(L *lua.LState, f *file, first int) int {
 	for n := first; n <= L.GetTop(); n++ {
 		data = append(data, checkString(L, n)...)
 	}
-	return outcome(L, lib.writeFile(L, f, data), "")
+	return pushResult(L, lib.writeFile(L, f, data), "")
 }
 
 func (lib *Library) close(L *lua.LState, f *file, _ int) int {
 	if f.os == nil {
 		return lua51.Push(L, lua.LNil, lua.LString("cannot close standard file"))
 	}
-	return outcome(L, lib.closeFile(L, f), "")
+	return pushResult(L, lib.closeFile(L, f), "")
 }
 
 // flush has nothing to do, since writes are not buffered.
@@ -169,7 +169,7 @@ func seek(L *lua.LState) int {
 	}
 	position, err := f.seek(int64(optInt(L, 3, 0)), whence)
 	if err != nil {
-		return outcome(L, err, "")
+		return pushResult(L, err, "")
 	}
 	return lua51.Push(L, lua.LNumber(position))
 }

@@ -70,13 +70,13 @@ func (lib *Library) loadFile(L *lua.LState) int {
 	if L.Get(1) != lua.LNil {
 		var err error
 		if f, err = lib.openMode(L, name, "r"); err != nil {
-			return lua51.Push(L, lua.LNil, lua.LString("cannot open "+explain(err, name)))
+			return lua51.Push(L, lua.LNil, lua.LString("cannot open "+errorText(err, name)))
 		}
 		defer func() { _ = f.os.Close() }()
 	}
 	source, err := lib.readAll(L, f)
 	if err != nil {
-		return lua51.Push(L, lua.LNil, lua.LString("cannot read "+explain(err, name)))
+		return lua51.Push(L, lua.LNil, lua.LString("cannot read "+errorText(err, name)))
 	}
 	return loaded(L, []byte(source), name)
 }

@@ -15,12 +15,12 @@ type matcher struct {
 	text       string
 	start, end int // of the last match
 	spans      [maxCaptures]struct{ start, end int }
-	work       int // since the last look at the context
+	work       int // steps since the last check for cancellation
 }
 
 const (
-	noMatch        = -1
-	workPerContext = 1 << 16
+	noMatch            = -1
+	workPerCancelCheck = 1 << 16
 )
 
 // find looks for the first match that starts at from or later.
@@ -40,24 +40,24 @@ func (m *matcher) find(from int) bool {
 		}
 		// A later start inside the leading run would try nothing new. Skipping it keeps
 		// "%s+$" and "(.-)\n" linear.
-		if m.lead != nil && (m.lead.kind == longest || m.lead.kind == shortest) {
-			at = m.endOfRun(&m.lead.set, at)
+		if m.first != nil && (m.first.kind == longest || m.first.kind == shortest) {
+			at = m.endOfRun(&m.first.set, at)
 		}
 	}
 	return false
 }
 
 func (m *matcher) nextCandidate(at int) int {
-	switch lead := m.lead; {
-	case lead == nil:
-	case lead.kind == literal:
-		skip := strings.Index(m.text[at:], lead.text)
+	switch first := m.first; {
+	case first == nil:
+	case first.kind == literal:
+		skip := strings.Index(m.text[at:], first.text)
 		if skip < 0 {
 			return noMatch
 		}
 		at += skip
-	case lead.kind == one || lead.least == 1:
-		for at < len(m.text) && !lead.set.has(m.text[at]) {
+	case first.kind == one || first.minCount == 1:
+		for at < len(m.text) && !first.set.has(m.text[at]) {
 			at++
 		}
 	}
@@ -77,14 +77,14 @@ func (m *matcher) has(set *byteSet, at int) bool { return at < len(m.text) && se
 
 // match returns where steps end when they start at the given byte, or noMatch.
 func (m *matcher) match(steps []step, at int) int {
-	if m.work += len(steps) + 1; m.work > workPerContext {
+	if m.work += len(steps) + 1; m.work > workPerCancelCheck {
 		m.work = 0
 		lua51.CheckCancelled(m.L)
 	}
 	for ; len(steps) > 0 && at != noMatch; steps = steps[1:] {
 		switch s := &steps[0]; s.kind {
 		case literal:
-			at = m.pass(s.text, at)
+			at = m.skipText(s.text, at)
 		case one:
 			if !m.has(&s.set, at) {
 				return noMatch
@@ -97,7 +97,7 @@ func (m *matcher) match(steps []step, at int) int {
 				}
 			}
 		case longest:
-			for next := m.endOfRun(&s.set, at); next >= at+s.least; next-- {
+			for next := m.endOfRun(&s.set, at); next >= at+s.minCount; next-- {
 				if end := m.match(steps[1:], next); end != noMatch {
 					return end
 				}
@@ -119,9 +119,9 @@ func (m *matcher) match(steps []step, at int) int {
 			}
 			span := m.spans[s.capture]
 			m.work += span.end - span.start
-			at = m.pass(m.text[span.start:span.end], at)
+			at = m.skipText(m.text[span.start:span.end], at)
 		case balanced:
-			at = m.passBalanced(s.text[0], s.text[1], at)
+			at = m.skipBalanced(s.text[0], s.text[1], at)
 		case frontier:
 			if s.set.has(m.byteAt(at-1)) || !s.set.has(m.byteAt(at)) {
 				return noMatch
@@ -137,14 +137,14 @@ func (m *matcher) match(steps []step, at int) int {
 	return at
 }
 
-func (m *matcher) pass(want string, at int) int {
+func (m *matcher) skipText(want string, at int) int {
 	if strings.HasPrefix(m.text[at:], want) {
 		return at + len(want)
 	}
 	return noMatch
 }
 
-func (m *matcher) passBalanced(opener, closer byte, at int) int {
+func (m *matcher) skipBalanced(opener, closer byte, at int) int {
 	if at == len(m.text) || m.text[at] != opener {
 		return noMatch
 	}
@@ -163,7 +163,7 @@ func (m *matcher) passBalanced(opener, closer byte, at int) int {
 	return noMatch
 }
 
-// byteAt is zero beyond either end, which is how a frontier sees them.
+// byteAt is zero beyond either end, as %f requires.
 func (m *matcher) byteAt(at int) byte {
 	if at < 0 || at >= len(m.text) {
 		return 0

@@ -69,7 +69,7 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 	}
 }
 
-// log10 is exact for powers of ten. Go's falls just short for 1e15, which spoils a count of digits.
+// log10 is exact for powers of ten. Go's falls just short for 1e15, so a count of digits would be wrong.
 func log10(x float64) float64 {
 	log := math.Log10(x)
 	if whole := math.Round(log); math.Pow(10, whole) == x {

@@ -19,7 +19,7 @@ func (lib *Library) openOS(L *lua.LState) {
 		"execute":   lib.execute,
 		"exit":      lib.exit,
 		"getenv":    osGetenv,
-		"remove":    func(L *lua.LState) int { return outcome(L, os.Remove(checkString(L, 1)), checkString(L, 1)) },
+		"remove":    func(L *lua.LState) int { return pushResult(L, os.Remove(checkString(L, 1)), checkString(L, 1)) },
 		"rename":    osRename,
 		"setlocale": osSetlocale,
 		"time":      osTime,
@@ -27,17 +27,17 @@ func (lib *Library) openOS(L *lua.LState) {
 	})
 }
 
-// outcome returns true, or nil, a message and the error number. path may be empty.
-func outcome(L *lua.LState, err error, path string) int {
+// pushResult returns true, or nil, a message and the error number. path may be empty.
+func pushResult(L *lua.LState, err error, path string) int {
 	if err == nil {
 		return lua51.Push(L, lua.LTrue)
 	}
 	errno, _ := errors.AsType[syscall.Errno](err)
-	return lua51.Push(L, lua.LNil, lua.LString(explain(err, path)), lua.LNumber(errno))
+	return lua51.Push(L, lua.LNil, lua.LString(errorText(err, path)), lua.LNumber(errno))
 }
 
-// explain words an error as C does: "path: No such file or directory".
-func explain(err error, path string) string {
+// errorText formats an error as C does: "path: No such file or directory".
+func errorText(err error, path string) string {
 	text := err.Error()
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		text = strings.ToUpper(errno.Error()[:1]) + errno.Error()[1:]
@@ -74,7 +74,7 @@ func osGetenv(L *lua.LState) int {
 
 func osRename(L *lua.LState) int {
 	from := checkString(L, 1)
-	return outcome(L, os.Rename(from, checkString(L, 2)), from)
+	return pushResult(L, os.Rename(from, checkString(L, 2)), from)
 }
 
 func osSetlocale(L *lua.LState) int {

@@ -17,7 +17,7 @@ type pattern struct {
 	captures   int
 	positions  uint32 // a bit for each capture that is "()"
 	unfinished uint32 // and for each that is never closed
-	lead       *step  // the first step that is not a capture, if a search can skip ahead by it
+	first      *step  // the first step that is not a capture, if a search can skip ahead by it
 }
 
 type stepKind byte
@@ -26,7 +26,7 @@ const (
 	literal      stepKind = iota // text
 	one                          // a byte of set
 	optional                     // set?
-	longest                      // set* and set+, by least
+	longest                      // set* and set+, with a minCount of 0 and 1
 	shortest                     // set-
 	openCapture                  // capture
 	closeCapture                 // capture
@@ -38,11 +38,11 @@ const (
 )
 
 type step struct {
-	kind    stepKind
-	least   int
-	capture int
-	text    string
-	set     byteSet
+	kind     stepKind
+	minCount int
+	capture  int
+	text     string
+	set      byteSet
 }
 
 type byteSet [4]uint64
@@ -136,8 +136,8 @@ func parseSet(text string) (set byteSet, length int) {
 // patternParser holds what is needed only while a pattern is compiled.
 type patternParser struct {
 	pattern
-	open []int  // the captures not yet closed
-	run  []byte // literal bytes that are not yet a step
+	open     []int  // the captures not yet closed
+	literals []byte // literal bytes that are not yet a step
 }
 
 func compilePattern(text string) *pattern {
@@ -154,30 +154,30 @@ func compilePattern(text string) *pattern {
 		}
 		text = text[length:]
 	}
-	p.endRun()
+	p.flushLiterals()
 	for _, capture := range p.open {
 		p.unfinished |= 1 << capture
 	}
 	for i, s := range p.steps {
-		if s.kind == reference { // what follows the lead then depends on where the match began
-			p.lead = nil
+		if s.kind == reference { // what follows the first step then depends on where the match began
+			p.first = nil
 			break
 		}
-		if p.lead == nil && s.kind != openCapture && s.kind != closeCapture {
-			p.lead = &p.steps[i]
+		if p.first == nil && s.kind != openCapture && s.kind != closeCapture {
+			p.first = &p.steps[i]
 		}
 	}
 	return &p.pattern
 }
 
-func (p *patternParser) endRun() {
-	if len(p.run) > 0 {
-		p.steps, p.run = append(p.steps, step{kind: literal, text: string(p.run)}), p.run[:0]
+func (p *patternParser) flushLiterals() {
+	if len(p.literals) > 0 {
+		p.steps, p.literals = append(p.steps, step{kind: literal, text: string(p.literals)}), p.literals[:0]
 	}
 }
 
 func (p *patternParser) add(s step) {
-	p.endRun()
+	p.flushLiterals()
 	p.steps = append(p.steps, s)
 }
 
@@ -258,12 +258,12 @@ func (p *patternParser) parseRepeatable(text string) (length int, problem string
 	case "*":
 		s.kind = longest
 	case "+":
-		s.kind, s.least = longest, 1
+		s.kind, s.minCount = longest, 1
 	case "-":
 		s.kind = shortest
 	default:
 		if plain {
-			p.run = append(p.run, text[length-1])
+			p.literals = append(p.literals, text[length-1])
 		} else {
 			p.add(s)
 		}

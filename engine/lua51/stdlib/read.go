@@ -18,7 +18,7 @@ func (lib *Library) read(L *lua.LState, f *file, first int) int {
 	for n := first; n <= last; n++ {
 		value, err := lib.readFormat(L, f, n)
 		if err != nil {
-			return outcome(L, err, "")
+			return pushResult(L, err, "")
 		}
 		if L.Push(value); value == lua.LNil {
 			break
@@ -105,7 +105,7 @@ func (lib *Library) lines(L *lua.LState, f *file, owned bool) int {
 			err = lib.closeFile(L, f)
 		}
 		if err != nil {
-			L.RaiseError("%s", explain(err, ""))
+			L.RaiseError("%s", errorText(err, ""))
 		}
 		return lua51.Push(L, line)
 	}))

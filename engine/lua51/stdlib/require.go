@@ -24,16 +24,15 @@ type modules struct {
 // loading is a module whose chunk is running.
 type loading struct {
 	done  chan struct{}
-	needs map[*loading]int // the modules that its chunk is in require for
+	needs map[*loading]int // the modules that its chunk is waiting for
 }
 
 // loadingKey finds the innermost loading in a context, also from a task that a module started.
 type loadingKey struct{}
 
-// NewRequire returns a require with a cache of its own, which `package` does not show.
-// search returns a module's chunk.
-func (lib *Library) NewRequire(L *lua.LState, search func(L *lua.LState, name string) lua.LValue) lua.LGFunction {
-	return (&modules{lib: lib, cache: L.NewTable(), search: search}).require
+// NewRequire returns a require that keeps loaded modules in cache. search returns a module's chunk.
+func (lib *Library) NewRequire(cache *lua.LTable, search func(L *lua.LState, name string) lua.LValue) lua.LGFunction {
+	return (&modules{lib, cache, search, map[string]*loading{}}).require
 }
 
 func (lib *Library) openPackage(L *lua.LState) {
@@ -52,9 +51,6 @@ func loadedModules(L *lua.LState) *lua.LTable {
 }
 
 func (lib *Library) searchHost(L *lua.LState) int {
-	if lib.Find == nil {
-		return 0
-	}
 	chunk, err := lib.Find(checkString(L, 1))
 	if syntax, ok := errors.AsType[*lua51.Error](err); ok {
 		lua51.Rethrow(L, &lua51.Error{Value: syntax.Value, Stack: slices.Concat(syntax.Stack, lua51.Stack(L))})
@@ -93,14 +89,11 @@ func search(L *lua.LState, name string) lua.LValue {
 	searchers := L.G.Registry.RawGetString("_LOADERS").(*lua.LTable)
 	tried := ""
 	for i := 1; i <= searchers.Len(); i++ {
-		lua51.Push(L, searchers.RawGetInt(i), lua.LString(name))
-		L.Call(1, 1)
-		found := L.Get(-1)
-		L.Pop(1)
+		found := lua51.CallUnprotected(L, searchers.RawGetInt(i), lua.LString(name))
 		if found.Type() == lua.LTFunction {
 			return found
 		}
-		if i > 1 { // that package.preload lacks it is no news
+		if i > 1 { // leave out package.preload's message
 			tried += lua.LVAsString(found)
 		}
 	}
@@ -110,27 +103,23 @@ func search(L *lua.LState, name string) lua.LValue {
 
 func (m *modules) require(L *lua.LState) int {
 	name := checkString(L, 1)
-	cache := m.cache
-	for !lua.LVAsBool(cache.RawGetString(name)) {
+	for !lua.LVAsBool(m.cache.RawGetString(name)) {
 		if other := m.loading[name]; other != nil {
-			m.await(L, name, other) // if its loader fails or is cancelled, this task has a turn
+			m.await(L, name, other) // if that load fails or is cancelled, this task tries next
 			continue
 		}
 		if result := m.load(L, name); result != lua.LNil {
-			cache.RawSetString(name, result)
-		} else if cache.RawGetString(name) == lua.LNil {
-			cache.RawSetString(name, lua.LTrue)
+			m.cache.RawSetString(name, result)
+		} else if m.cache.RawGetString(name) == lua.LNil {
+			m.cache.RawSetString(name, lua.LTrue)
 		}
 		break
 	}
-	return lua51.Push(L, cache.RawGetString(name))
+	return lua51.Push(L, m.cache.RawGetString(name))
 }
 
 func (m *modules) load(L *lua.LState, name string) lua.LValue {
 	this := &loading{done: make(chan struct{}), needs: map[*loading]int{}}
-	if m.loading == nil {
-		m.loading = map[string]*loading{}
-	}
 	m.loading[name] = this
 	defer close(this.done)
 	defer delete(m.loading, name)
@@ -145,7 +134,7 @@ func (m *modules) load(L *lua.LState, name string) lua.LValue {
 }
 
 func (m *modules) await(L *lua.LState, name string, other *loading) {
-	if asker := loadingOf(L); asker != nil && other.reaches(asker) {
+	if requirer := loadingOf(L); requirer != nil && other.reaches(requirer) {
 		L.RaiseError("loop while loading module '%s': it requires itself", name)
 	}
 	defer need(L, other)()
@@ -164,12 +153,12 @@ func loadingOf(L *lua.LState) *loading {
 
 // need records, until its result is called, that the module which L is loading waits for other.
 func need(L *lua.LState, other *loading) (release func()) {
-	asker := loadingOf(L)
-	if asker == nil {
+	requirer := loadingOf(L)
+	if requirer == nil {
 		return func() {}
 	}
-	asker.needs[other]++
-	return func() { asker.needs[other]-- }
+	requirer.needs[other]++
+	return func() { requirer.needs[other]-- }
 }
 
 func (l *loading) reaches(target *loading) bool {

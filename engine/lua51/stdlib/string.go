@@ -19,12 +19,12 @@ func openString(L *lua.LState) {
 		"gmatch":  patterns.gmatch,
 		"gsub":    patterns.gsub,
 		"len":     func(L *lua.LState) int { return lua51.Push(L, lua.LNumber(len(checkString(L, 1)))) },
-		"lower":   func(L *lua.LState) int { return flipCase(L, 'A', 'Z') },
+		"lower":   func(L *lua.LState) int { return changeCase(L, 'A', 'Z') },
 		"match":   patterns.match,
 		"rep":     stringRep,
 		"reverse": stringReverse,
 		"sub":     stringSub,
-		"upper":   func(L *lua.LState) int { return flipCase(L, 'a', 'z') },
+		"upper":   func(L *lua.LState) int { return changeCase(L, 'a', 'z') },
 	})
 	L.GetMetatable(lua.LString("")).(*lua.LTable).RawSetString("__index", methods)
 }
@@ -74,8 +74,8 @@ func stringChar(L *lua.LState) int {
 	return lua51.Push(L, lua.LString(text))
 }
 
-// flipCase changes ASCII letters only, so that other bytes and the length stay as they are.
-func flipCase(L *lua.LState, first, last byte) int {
+// changeCase changes ASCII letters only, so that other bytes and the length stay as they are.
+func changeCase(L *lua.LState, first, last byte) int {
 	text := []byte(checkString(L, 1))
 	for i, c := range text {
 		if first <= c && c <= last {

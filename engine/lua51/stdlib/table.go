@@ -44,17 +44,9 @@ func nextItem(L *lua.LState) int {
 	return 0
 }
 
-// lastIndex is argument n, or else the table's length.
-func lastIndex(L *lua.LState, n int, table *lua.LTable) int {
-	if L.Get(n) == lua.LNil {
-		return lua51.Length(table)
-	}
-	return checkInt(L, n)
-}
-
 func unpack(L *lua.LState) int {
 	table := checkTable(L, 1)
-	first, last := optInt(L, 2, 1), lastIndex(L, 3, table)
+	first, last := optInt(L, 2, 1), optInt(L, 3, lua51.Length(table))
 	n := max(0, last-first+1)
 	if n > lua51.MaxValues {
 		L.RaiseError("too many results to unpack")
@@ -77,7 +69,7 @@ func tablePack(L *lua.LState) int {
 
 func tableConcat(L *lua.LState) int {
 	table, separator := checkTable(L, 1), optString(L, 2, "")
-	first, last := optInt(L, 3, 1), lastIndex(L, 4, table)
+	first, last := optInt(L, 3, 1), optInt(L, 4, lua51.Length(table))
 	var out strings.Builder
 	for i := first; i <= last; i++ {
 		text, ok := lua51.AsString(lua51.Item(table, i))
@@ -141,13 +133,7 @@ func tableSort(L *lua.LState) int {
 	table, less := checkTable(L, 1), L.LessThan
 	if L.Get(2) != lua.LNil {
 		compare := checkFunction(L, 2)
-		less = func(a, b lua.LValue) bool {
-			lua51.Push(L, compare, a, b)
-			L.Call(2, 1)
-			before := L.ToBool(-1)
-			L.Pop(1)
-			return before
-		}
+		less = func(a, b lua.LValue) bool { return lua.LVAsBool(lua51.CallUnprotected(L, compare, a, b)) }
 	}
 	items := make([]lua.LValue, table.Len())
 	for i := range items {
@@ -155,7 +141,7 @@ func tableSort(L *lua.LState) int {
 	}
 	comparisons := 0
 	sort.Slice(items, func(i, j int) bool {
-		if comparisons++; comparisons%workPerContext == 0 {
+		if comparisons++; comparisons%workPerCancelCheck == 0 {
 			lua51.CheckCancelled(L)
 		}
 		return less(items[i], items[j])
