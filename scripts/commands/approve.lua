@@ -1,3 +1,5 @@
+-- Runs `bridge.approve` with the rules from the flags, and a policy from a file.
+
 ---@param path string
 ---@return bridge.Policy
 local function load_policy(path)
@@ -15,12 +17,12 @@ end
 ---@type bridge.Command
 return {
   summary = "Answer permission dialogs by rules, until stopped",
-  description = "Only ever answers yes once. What no rule covers is left for you, and you are told.",
+  description = "Never chooses 'always'. You are notified of a dialog that no rule covers.",
   mcp = false,
-  args = { { "selector", type = "selector", help = "also panes that appear later" } },
+  args = { { "selector", type = "selector", help = "includes panes that appear later" } },
   flags = {
     allow = { variadic = true, help = "say yes to a command, such as 'go test *'" },
-    deny = { variadic = true, help = "say no to a command, whatever else allows it" },
+    deny = { variadic = true, help = "say no to a command, even if another rule allows it" },
     allow_edit = { variadic = true, help = "say yes to an edit of files, such as 'src/**'" },
     allow_prompt = { variadic = true, help = "say yes to a [y/N] question that matches a regex" },
     allow_tool = { variadic = true, help = "say yes to a tool, such as 'mcp__github__get_*'" },

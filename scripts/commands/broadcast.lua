@@ -1,10 +1,10 @@
 ---@type bridge.Command
 return {
   summary = "Send one message to many panes at once",
-  description = "Never sends to the calling pane. Prints an outcome for each, and exits 1 if any failed.",
+  description = "Never sends to the calling pane. Prints each outcome, and exits 1 if any failed.",
   effect = "destructive",
   args = {
-    { "selector", type = "selector", unless = "all", help = "left out with --all" },
+    { "selector", type = "selector", unless = "all", help = "omit it with --all" },
     { "text", type = "text", help = "or - for stdin" },
   },
   flags = {
@@ -16,21 +16,16 @@ return {
   run = function(o)
     if o.all == (o.selector ~= nil) then bridge.fail("usage", "give either a selector or --all") end
     local options = { ask = o.ask, raw = o.raw, hold = true, timeout = o.timeout }
-    local results = bridge.within(
-      "counts_round_trips",
-      true,
-      function() return bridge.broadcast(o.selector, o.text, options) end
-    )
+    local function send() return bridge.broadcast(o.selector, o.text, options) end
     local rows, code = {}, 0
-    for i, r in ipairs(results) do
-      local reason = r.error and tostring(r.error) or r.reason
+    for i, r in ipairs(bridge.within("counts_round_trips", true, send)) do
       rows[i] = {
         pane = r.pane.id,
         label = r.pane.label,
         outcome = r.outcome,
         id = r.id,
         answer = r.answer,
-        reason = reason,
+        reason = r.error and tostring(r.error) or r.reason,
       }
       code = r.error and 1 or code
     end

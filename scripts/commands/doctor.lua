@@ -3,11 +3,7 @@ return {
   summary = "Check the connection to tmux, and say what to do about each problem",
   effect = "read",
   run = function()
-    local report = { facts = {}, problems = {} }
-    require("internal.doctor.server")(report)
-    require("internal.doctor.profiles")(report)
-    require("internal.doctor.setup")(report)
-    report.ok = #report.problems == 0
+    local report = require("internal.doctor.report")()
     return report, report.ok and 0 or 1
   end,
   format = function(report)

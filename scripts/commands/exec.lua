@@ -1,9 +1,9 @@
 ---@type bridge.Command
 return {
-  summary = "Run a command in a pane's shell; print its output and exit as it did",
-  description = "For bash, zsh, fish and sh. cd and variables last. Needs no prior read. "
+  summary = "Run a command in a pane's shell; print its output and exit with its code",
+  description = "For bash, zsh, fish and sh. cd and variables persist. Needs no prior read. "
     .. "Refuses a pane that is not at a prompt or has a half-typed line. "
-    .. "On timeout it exits 124 and the command goes on.",
+    .. "On timeout it exits 124 and the command keeps running.",
   effect = "destructive",
   args = { { "target", type = "target" }, { "command", type = "text", help = "shell code" } },
   flags = { timeout = { type = "duration", help = "stop waiting after this long" } },

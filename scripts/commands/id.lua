@@ -5,7 +5,7 @@ return {
   run = function()
     return bridge.self()
       or bridge.fail("not_found", "not running inside a pane of this tmux server", {
-        hint = "`tmux-bridge doctor` says which server that is; TMUX_BRIDGE_PANE names a pane",
+        hint = "`tmux-bridge doctor` shows which server is used; or set TMUX_BRIDGE_PANE",
       })
   end,
   format = function(pane) return pane.id end,

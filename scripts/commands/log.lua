@@ -1,9 +1,10 @@
+-- Prints the log, filtered by time and pane.
 local cut, reader = require("internal.text.cut"), require("internal.log.reader")
 
 ---A time such as 2027-03-01, 2027-03-01T14:30 or 14:30, or an age such as 90s, 10m, 2h or 3d.
 ---@param text string?
 ---@return number?
-local function moment(text)
+local function parse_time(text)
   if not text then return end
   local count, unit = text:lower():match("^([%d.]+)([smhd]?)$")
   local seconds = ({ [""] = 1, s = 1, m = 60, h = 3600, d = 86400 })[unit]
@@ -14,17 +15,13 @@ local function moment(text)
     [[\A(\d{4})-(0\d|1[0-2])-([0-3]\d)(?:[Tt ]([0-2]?\d):([0-5]\d)(?::([0-5]\d))?)?\z]]
   )
   if not year then
-    bridge.fail("usage", "'" .. text .. "' is no time, such as 10m, 14:30 or 2027-03-01T14:30")
+    bridge.fail("usage", "'" .. text .. "' is not a time such as 10m, 14:30 or 2027-03-01T14:30")
   end
-  local function number(digits) return tonumber(digits) or 0 end
-  return os.time({
-    year = number(year),
-    month = number(month),
-    day = number(day),
-    hour = number(hour),
-    min = number(min),
-    sec = number(sec),
-  })
+  local date = { year = year, month = month, day = day, hour = hour, min = min, sec = sec }
+  for field, digits in pairs(date) do
+    date[field] = tonumber(digits) or 0
+  end
+  return os.time(date)
 end
 
 ---@param entry table
@@ -47,22 +44,15 @@ end
 return {
   summary = "Show who sent what to whom, each approval and each run",
   effect = "read",
-  args = {
-    {
-      "pane",
-      type = "selector",
-      optional = true,
-      help = "only entries from or to these labels or pane ids",
-    },
-  },
+  args = { { "pane", type = "selector", optional = true, help = "only these labels or pane ids" } },
   flags = {
     since = { help = "an age (10m, 2h, 3d) or a local time (14:30, 2027-03-01T14:30)" },
-    ["until"] = { help = "as --since" },
+    ["until"] = { help = "an age or a time, as for --since" },
     last = { type = "integer", help = "only this many (default 100, or all with --since)" },
-    follow = { type = "boolean", mcp = false, help = "go on printing new entries" },
+    follow = { type = "boolean", mcp = false, help = "keep printing new entries" },
   },
   run = function(o, emit)
-    local since, before = moment(o.since) or 0, moment(o["until"]) or math.huge
+    local since, before = parse_time(o.since) or 0, parse_time(o["until"]) or math.huge
     ---@param entry table
     local function wanted(entry)
       if entry.time < since or entry.time > before then return false end
@@ -74,7 +64,7 @@ return {
       return false
     end
     local word = o.pane and not o.pane:find(",") and o.pane:match("[%w%%-]+") or nil
-    local entries, place =
+    local entries, position =
       reader.latest(o.last or o.since and math.huge or 100, since, wanted, word)
     while true do
       for _, entry in ipairs(entries) do
@@ -82,7 +72,7 @@ return {
       end
       if not o.follow then return end
       bridge.sleep(0.1)
-      entries = reader.newer(place)
+      entries = reader.newer(position)
     end
   end,
   format = format,

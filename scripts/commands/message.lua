@@ -1,7 +1,7 @@
 ---@type bridge.Command
 return {
   summary = "Type text with a header that says who it is from, without Enter",
-  description = "Needs a prior read of the pane, and uses it up. Every word after the target is text.",
+  description = "Read the pane before each use. Every word after the target is text.",
   literal = true,
   args = { { "target", type = "target" }, { "text", type = "text", optional = true } },
   flags = {

@@ -1,28 +1,25 @@
-local agents = require("internal.setup.agents")
-
 ---@type bridge.Command
 return {
-  summary = "Give an agent the skill and the MCP tools",
+  summary = "Install the skill and the MCP tools in an agent",
   description = "Says what it changed, keeps the rest of the settings, and can be run again.",
   mcp = false,
-  args = { { "agent", variadic = true, choices = agents.names() } },
-  flags = { remove = { type = "boolean", help = "take them away again" } },
+  args = { { "agent", variadic = true, choices = require("internal.setup.agents").names() } },
+  flags = { remove = { type = "boolean", help = "uninstall them" } },
   run = function(o, emit)
-    local parts =
-      { entry = require("internal.setup.entry"), skill = require("internal.setup.skill") }
     for _, name in ipairs(o.agent) do
-      local agent = agents.get(name)
-      for _, part in ipairs({ "entry", "skill" }) do
-        local change = parts[part][o.remove and "remove" or "install"](agent)
-        change.agent, change.part = agent.name, part == "entry" and "MCP entry" or part
+      local agent = require("internal.setup.agents").get(name)
+      local function apply(part, installer)
+        local change = installer[o.remove and "remove" or "install"](agent)
+        change.agent, change.part = name, part
         emit(change)
       end
+      apply("MCP entry", require("internal.setup.mcp_entry"))
+      apply("skill", require("internal.setup.skill"))
     end
   end,
   format = function(c)
     local note = c.note and " (" .. c.note .. ")" or ""
-    return bridge.text.printable(
-      ("%s: %s %s: %s%s"):format(c.agent, c.part, c.outcome, c.path, note)
-    )
+    local line = ("%s: %s %s: %s%s"):format(c.agent, c.part, c.outcome, c.path, note)
+    return bridge.text.printable(line)
   end,
 }

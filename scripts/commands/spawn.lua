@@ -1,5 +1,3 @@
-local rows = require("internal.team.rows")
-
 ---@type bridge.Command
 return {
   summary = "Open a labelled pane, and wait until its agent is ready",
@@ -15,10 +13,10 @@ prompt is held until a person has answered it. Do not spawn it again.]],
   flags = {
     cwd = { type = "path", help = "start in this folder" },
     worktree = { help = "start in a git worktree of this branch" },
-    window = { type = "boolean", help = "a window of its own, in place of a split" },
+    window = { type = "boolean", help = "open a new window instead of a split" },
     prompt = { type = "text", help = "its first message, or - for stdin" },
-    ready = { help = "a regular expression that shows once it has started" },
-    timeout = { type = "duration", default = 60, help = "for the start-up" },
+    ready = { help = "a regular expression that matches once it has started" },
+    timeout = { type = "duration", default = 60, help = "how long start-up may take" },
   },
   run = function(o)
     local command = o.command and o.command[1] and o.command or nil
@@ -33,7 +31,7 @@ prompt is held until a person has answered it. Do not spawn it again.]],
       ready = o.ready,
       timeout = o.timeout,
     })
-    return rows.of(result), result.outcome == "blocked" and 1 or 0
+    return require("internal.team.output").row(result), result.outcome == "blocked" and 1 or 0
   end,
-  format = function(row) return rows.format({ row }) end,
+  format = function(row) return require("internal.team.output").format({ row }) end,
 }

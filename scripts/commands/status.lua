@@ -1,3 +1,5 @@
+-- Prints each pane's agent and state, once or as a live table.
+
 ---@class bridge.Status
 ---@field pane string
 ---@field label? string
@@ -8,7 +10,7 @@
 ---@field rule? string
 ---@field witnesses? table<string, string>
 
----The lower, the more a pane needs a person.
+---The order of states in --watch: those that most need a person come first.
 local URGENCY = { asking = 1, dead = 2, draft = 3, starting = 4, working = 5, idle = 6 }
 
 ---@param pane bridge.Pane
@@ -17,9 +19,8 @@ local URGENCY = { asking = 1, dead = 2, draft = 3, starting = 4, working = 5, id
 local function status_of(pane, explain)
   local ok, state, seen = pcall(pane.state, pane)
   if not ok then
-    local failure = state --[[@as bridge.Error]]
-    if failure.kind == "dead" then return end -- it closed meanwhile
-    error(failure, 0)
+    if bridge.is(state, "dead") then return end -- it closed meanwhile
+    error(state, 0)
   end
   local p = seen.prompt
   return {
@@ -45,7 +46,7 @@ end
 
 ---@param o table
 ---@return bridge.Status[]
-local function survey(o)
+local function status_rows(o)
   local panes, found, rows = bridge.panes(o.selector, { lenient = o.watch }), {}, {}
   bridge.map(panes, function(pane) found[pane] = status_of(pane, o.explain) end)
   for _, pane in ipairs(panes) do
@@ -77,7 +78,7 @@ local function question(row)
   return #text > 60 and require("internal.text.cut")(text, 59) .. "…" or text
 end
 
----A table of what each witness said about each pane.
+---A table of what each source of evidence says about each pane.
 ---@param rows bridge.Status[]
 ---@return string
 local function witness_table(rows)
@@ -116,14 +117,14 @@ return {
   effect = "read",
   args = { { "selector", type = "selector", optional = true, help = "default: every pane" } },
   flags = {
-    watch = { type = "boolean", mcp = false, help = "a live table, those that need you first" },
-    explain = { type = "boolean", help = "say what decided each state, and what each witness said" },
+    watch = { type = "boolean", mcp = false, help = "a live table, most urgent first" },
+    explain = { type = "boolean", help = "show the evidence for each state" },
   },
   run = function(o, emit)
-    if not o.watch then return survey(o) end
+    if not o.watch then return status_rows(o) end
     local shown
     while true do
-      local rows = urgent_first(survey(o))
+      local rows = urgent_first(status_rows(o))
       local now = bridge.json.encode({ rows, bridge.terminal })
       if now ~= shown then emit(rows) end
       shown = now

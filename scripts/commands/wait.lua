@@ -1,3 +1,4 @@
+-- Waits for one condition in a pane.
 local STATES = require("internal.agent.states")
 
 ---@param pane bridge.Pane
@@ -10,7 +11,7 @@ local function wait_exit(pane, timeout)
     return require("internal.layout.exit_code")(pane, last)
   end)
   if ok then return code end
-  -- A pane that closes has exited. One whose server is gone has not been seen to.
+  -- A closed pane counts as an exit, but a lost server does not.
   if not bridge.is(code, "dead") or not pcall(pane.server.info, pane.server) then error(code, 0) end
 end
 
@@ -18,7 +19,7 @@ end
 return {
   summary = "Wait for text, quiet, a state or the end of a pane's program",
   description = "Takes one of --for, --quiet, --state and --exit. Exits 124 on timeout. "
-    .. "Counts as a read, but to answer a dialog you must read it.",
+    .. "Counts as a read, except of a dialog.",
   effect = "read",
   args = { { "target", type = "target" } },
   flags = {
@@ -34,10 +35,8 @@ return {
     timeout = { type = "duration", help = "give up after this long" },
   },
   run = function(o)
-    local chosen = (o["for"] and 1 or 0)
-      + (o.quiet and 1 or 0)
-      + (o.state[1] and 1 or 0)
-      + (o.exit and 1 or 0)
+    local function count(flag) return flag and 1 or 0 end
+    local chosen = count(o["for"]) + count(o.quiet) + count(o.state[1]) + count(o.exit)
     if chosen ~= 1 then bridge.fail("usage", "give one of --for, --quiet, --state and --exit") end
     if o.new and not o["for"] then bridge.fail("usage", "--new goes with --for") end
     local pane, limit = bridge.pane(o.target), { timeout = o.timeout }

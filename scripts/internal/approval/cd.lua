@@ -5,7 +5,7 @@ local MAX_FOLDERS = 16
 local CD_COMMANDS = { cd = true, chdir = true, pushd = true, popd = true }
 local PREFIXES = { builtin = true, command = true, noglob = true }
 
----The folder that a command changes to: false if that is unknown, and nil if it is no `cd`.
+---The folder that a command changes to: false if that is unknown, and nil if it is not a `cd`.
 ---@param words bridge.Word[]
 ---@return string|false|nil
 local function destination(words)

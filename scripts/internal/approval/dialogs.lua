@@ -129,7 +129,7 @@ function dialogs.has_closed(pane, old, now)
   if not old.calls[1] then return redrawn end
   local shared, listed = dialogs.shared_calls(old, now.fingerprint), now.fingerprint.calls[1] ~= nil
   if listed and shared == 0 then return true end
-  -- Weaker evidence needs a wait: the call that ended may be a subagent's, and the screen may lag.
+  -- Weaker evidence needs a wait: the ended call may be another agent's, and the screen may lag.
   local waited = now.time > (old.pressed or 0) + dialogs.GRACE_SECONDS
   return waited and (redrawn or listed and shared < #old.calls)
 end

@@ -46,17 +46,14 @@ local function confirm(pane, now, timeout, rest)
   local ok, closed = pcall(function()
     if now.prompt.kind == "confirm" and not await_read(pane) then return false end
     if rest then finish_line(pane, now.screen, rest) end
-    pane:watch(
-      function(screen)
-        return dialogs.has_closed(pane, now.fingerprint, dialogs.snapshot(pane, screen))
-      end,
-      { timeout = timeout, every = 0.2, options = dialogs.OPTIONS }
-    )
+    pane:watch(function(screen)
+      local later = dialogs.snapshot(pane, screen)
+      return dialogs.has_closed(pane, now.fingerprint, later)
+    end, { timeout = timeout, every = 0.2, options = dialogs.OPTIONS })
     pane:set(dialogs.option(now.answers.count + 1))
     return true
   end)
-  if ok then return closed end
-  return (closed --[[@as bridge.Error]]).kind == "dead"
+  return ok and closed or bridge.is(closed, "dead")
 end
 
 ---Raises unless the dialog on screen is the one that was judged, and this answer is safe to press.

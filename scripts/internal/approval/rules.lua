@@ -66,11 +66,8 @@ local function check_deny(rules, command)
     if rule then return "no", "deny " .. rule.text end
     rule = first(rules.deny, commands.may_deny, words)
     doubt = doubt or rule and "it may be what deny " .. rule.text .. " means"
-    if
-      not doubt
-      and commands.is_indirect(words)
-      and not first(rules.allow, allows_exactly, words)
-    then
+    local hidden = commands.is_indirect(words) and not first(rules.allow, allows_exactly, words)
+    if hidden and not doubt then
       doubt = "deny rules cannot see what " .. quoted(words) .. " runs"
     end
   end
@@ -149,22 +146,17 @@ function allow_by_kind.edit(rules, prompt)
 end
 
 function allow_by_kind.confirm(rules, prompt)
-  return allow_each(
-    { prompt.question or prompt.text:match("[^\n]*$") },
-    "allow-prompt",
-    function(line)
-      local function asks(rule) return bridge.re.match(line, rule.text) end
-      return first(rules.allow_prompt, asks), "this question"
-    end
-  )
+  local question = prompt.question or prompt.text:match("[^\n]*$")
+  local rule = first(rules.allow_prompt, function(r) return bridge.re.match(question, r.text) end)
+  if not rule then return nil, "no rule allows this question" end
+  return "yes", "allow-prompt " .. rule.text
 end
 
 function allow_by_kind.other(rules, prompt)
   if (prompt.tool or "") == "" then return nil, NO_RULE end
-  return allow_each({ prompt.tool }, "allow-tool", function(tool)
-    local function names(rule) return bridge.text.glob(rule.text, tool) end
-    return first(rules.allow_tool, names), "the tool " .. tool
-  end)
+  local rule = first(rules.allow_tool, function(r) return bridge.text.glob(r.text, prompt.tool) end)
+  if not rule then return nil, "no rule allows the tool " .. prompt.tool end
+  return "yes", "allow-tool " .. rule.text
 end
 
 ---@param policy bridge.Policy

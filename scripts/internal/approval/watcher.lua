@@ -10,7 +10,7 @@ local RECHECK_SECONDS = 15
 ---@field judge bridge.Policy
 ---@field report fun(decision: bridge.Decision)
 ---@field selects fun(pane: bridge.Pane): boolean
----@field answering table<bridge.Pane, true?> Panes whose task must not be cancelled yet, or an answer would go unreported.
+---@field answering table<bridge.Pane, true?> Cancelling these would lose an answer's report.
 ---@field dry_run? boolean
 
 ---The policy's answer, if it is the same for every call that the dialog could be about.
@@ -29,7 +29,7 @@ local function common_answer(judge, prompt)
   return answer, why
 end
 
----Whether this is another dialog than the one that was last reported.
+---Whether this dialog differs from the one that was last reported.
 ---@param reported bridge.Snapshot?
 ---@param now bridge.Snapshot
 ---@return boolean
@@ -61,7 +61,7 @@ end
 ---@param approver bridge.Approver
 ---@return fun()
 return function(pane, approver)
-  local drawn, since, due = nil, 0, 0 -- the dialog on screen, when it appeared, and when to judge it
+  local drawn, since, due = nil, 0, 0 -- the dialog on screen, since when, and when to judge it
   local judged, reported ---@type string?, bridge.Snapshot?
 
   ---@param decision bridge.Decision

@@ -1,4 +1,4 @@
--- Finds the pane that is calling.
+-- `bridge.self`: finds the pane that this process was called from.
 local caller = {}
 
 ---The MCP call that this process is serving, if its client names a session.

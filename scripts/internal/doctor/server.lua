@@ -1,9 +1,4 @@
--- What `doctor` finds out about tmux, the server and the calling pane.
-
----@class bridge.Report
----@field facts { name: string, value: string }[]
----@field problems { problem: string, next_step: string }[]
----@field ok? boolean
+-- Checks tmux, its server, the calling pane and the labels.
 
 ---@param version string
 ---@return boolean
@@ -14,27 +9,15 @@ end
 
 ---@param report bridge.Report
 return function(report)
-  ---@param name string
-  ---@param value string
-  local function fact(name, value) table.insert(report.facts, { name = name, value = value }) end
-  ---@param text any
-  ---@param next_step string
-  local function problem(text, next_step)
-    local hint = type(text) == "table" and text.hint
-    table.insert(report.problems, { problem = tostring(text), next_step = hint or next_step })
-  end
-
-  local address = bridge.address
+  local fact, problem, address = report.fact, report.problem, bridge.address
   local has_client, client = pcall(bridge.client_version)
   local answers, info = pcall(
     function() return has_client and bridge.info() or error(client, 0) end
   )
   local socket = answers and info.socket or address.socket or address.name or "default"
+  local host = address.ssh and address.ssh .. ":" or ""
   fact("tmux-bridge", bridge.version)
-  fact(
-    "server",
-    (address.ssh and address.ssh .. ":" or "") .. socket .. " (" .. address.reason .. ")"
-  )
+  fact("server", host .. socket .. " (" .. address.reason .. ")")
   fact("tmux client", has_client and client or address.ssh and "unknown" or "not found")
   fact("tmux server", answers and info.version or "no answer")
   if not has_client then return problem(client, "install tmux 3.2 or later") end
@@ -42,22 +25,17 @@ return function(report)
     return problem("tmux 3.2 or later is needed", "upgrade tmux, then restart its server")
   elseif not answers and bridge.re.match(tostring(info), "server exited|protocol version") then
     return problem(
-      "version mismatch: the server turns away the tmux "
-        .. client
-        .. " client on PATH, so it is newer",
+      "version mismatch: the server is newer than the tmux " .. client .. " client on PATH",
       "put the tmux that started the server first on PATH"
     )
   elseif not answers then
     return problem(info, "start tmux, or pick a server with -S, -L or TMUX_BRIDGE_SOCKET")
   end
 
-  local told, me = pcall(bridge.self)
+  local found, me = pcall(bridge.self)
   local claimed, inherited = os.getenv("TMUX_PANE"), (os.getenv("TMUX") or ""):match("^[^,]+")
-  fact(
-    "this pane",
-    told and me and tostring(me) or told and "none: outside this server" or "unknown"
-  )
-  if not told then
+  fact("this pane", found and tostring(me or "none: outside this server") or "unknown")
+  if not found then
     problem(me, "set TMUX_BRIDGE_PANE to this pane's id")
   elseif not me and claimed and not address.ssh and (not inherited or inherited == info.socket) then
     problem(
@@ -65,11 +43,8 @@ return function(report)
       "unset it, or set TMUX_BRIDGE_PANE"
     )
   end
-  if
-    inherited
-    and not address.ssh
-    and not pcall(bridge.server.info, bridge.connect({ socket = inherited }))
-  then
+  local other = inherited and not address.ssh and bridge.connect({ socket = inherited })
+  if other and not pcall(other.info, other) then
     problem("$TMUX is stale: no server answers at " .. inherited, "open a new pane, or unset TMUX")
   end
 

@@ -1,5 +1,5 @@
--- What `doctor` finds out about PATH, and each agent's skill and MCP entry.
-local entry, skill = require("internal.setup.entry"), require("internal.setup.skill")
+-- Checks PATH, and each agent's skill and MCP entry.
+local entry, skill = require("internal.setup.mcp_entry"), require("internal.setup.skill")
 local agents, programs = require("internal.setup.agents"), require("internal.setup.programs")
 
 ---@param name string
@@ -16,21 +16,15 @@ local function describe(name, problem)
     local which = programs.find(command) and "another program than this one" or "which is missing"
     problem(("%s's MCP entry runs '%s', %s"):format(name, command, which), again)
   end
-  if state == "outdated" then problem(name .. "'s skill is of another version", again) end
+  if state == "outdated" then
+    problem(name .. "'s skill is from another version of tmux-bridge", again)
+  end
   return "skill " .. state .. ", MCP entry " .. (command and "present" or "absent")
 end
 
 ---@param report bridge.Report
 return function(report)
-  ---@param name string
-  ---@param value string
-  local function fact(name, value) table.insert(report.facts, { name = name, value = value }) end
-  ---@param text string
-  ---@param next_step string
-  local function problem(text, next_step)
-    table.insert(report.problems, { problem = text, next_step = next_step })
-  end
-
+  local fact, problem = report.fact, report.problem
   local first = programs.find("tmux-bridge")
   fact("on PATH", first or "no, so an agent cannot run `tmux-bridge`")
   if first and not programs.is_this(first) then

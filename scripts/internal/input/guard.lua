@@ -1,4 +1,4 @@
--- The read guard: input needs a read, and never goes to a dialog that the reader has not seen.
+-- The read guard: input needs a read first, and never goes to a dialog that was not read.
 local log = require("internal.log.writer")
 
 local guard = {}
@@ -41,15 +41,15 @@ end
 ---@param give fun(screen: bridge.Screen)
 function guard.pass(pane, give)
   local screen, changed, unshown = pane:recheck()
-  if screen.locked then
-    return pane:lock(function()
-      screen, changed, unshown = pane:recheck()
-      refuse_unread_dialog(pane, screen, changed, unshown)
-      give(screen)
-    end, { timeout = 30 })
+  local function check_and_give()
+    refuse_unread_dialog(pane, screen, changed, unshown)
+    give(screen)
   end
-  refuse_unread_dialog(pane, screen, changed, unshown)
-  give(screen)
+  if not screen.locked then return check_and_give() end
+  pane:lock(function()
+    screen, changed, unshown = pane:recheck()
+    check_and_give()
+  end, { timeout = 30 })
 end
 
 ---Whether the text must be `quoted`, or a shell would run its lines. Only zsh and fish can be
@@ -59,19 +59,14 @@ end
 ---@return boolean
 function guard.needs_quoting(pane, text)
   if not text:find("[\n\t]") or pane:agent() ~= "shell" then return false end
-  -- That look at the processes has made pane.command the shell inside any wrapper.
+  -- After pane:agent(), pane.command names the shell inside any wrapper.
   if not pane:line_limit() then return pane.command ~= "zsh" and pane.command ~= "fish" end
   if not text:find("\n", 1, true) then return false end
-  return bridge.fail(
-    "refused",
-    "the shell in pane " .. pane .. " would run each line as it arrives",
-    {
-      hint = "type one line at a time, or use exec",
-    }
-  )
+  local problem = "the shell in pane " .. pane .. " would run each line as it arrives"
+  return bridge.fail("refused", problem, { hint = "type one line at a time, or use exec" })
 end
 
----Records that input was given, and never what it was: that may be a password.
+---Logs that input was sent, but not the input itself, which may be a password.
 ---@param event "type"|"keys"
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen

@@ -1,3 +1,4 @@
+-- `pane:keys`: presses keys, and translates their common names to tmux's.
 local guard = require("internal.input.guard")
 
 -- Names that people and agents write, and that tmux would type as letters.
@@ -14,10 +15,10 @@ local NAMES = {
 }
 local PLAIN = " enter tab space up down left right home end pageup pagedown insert "
 local MODIFIERS = { ctrl = "C-", control = "C-", alt = "M-", meta = "M-", shift = "S-" }
--- A program takes a key that follows Escape sooner than this as Alt and that key.
+-- Seconds to wait after Escape, or a program would read it and the next key as Alt plus that key.
 local ESCAPE_PAUSE = 0.12
 
----Spells Ctrl-C as tmux does. It is nil for a word that is no such chord.
+---Translates a combination such as Ctrl-C to tmux's C-c. Nil for any other word.
 ---@param word string
 ---@return string?
 local function chord(word)
@@ -33,24 +34,24 @@ end
 ---@param pane bridge.Pane
 ---@param ... string
 local function keys(pane, ...)
-  local runs = { {} }
+  local groups = { {} }
   for i, word in ipairs({ ... }) do
     local key = NAMES[word:lower()] or chord(word) or word
-    table.insert(runs[#runs], key)
-    if key == "Escape" and i < select("#", ...) then runs[#runs + 1] = {} end
+    table.insert(groups[#groups], key)
+    if key == "Escape" and i < select("#", ...) then groups[#groups + 1] = {} end
   end
   guard.pass(pane, function(screen)
-    local read = #runs > 1 and select(2, pane:state(screen)).prompt or {}
-    pane:input({ keys = runs[1], after = screen })
+    local read = #groups > 1 and select(2, pane:state(screen)).prompt or {}
+    pane:input({ keys = groups[1], after = screen })
     guard.log("keys", pane, screen)
-    for i = 2, #runs do
+    for i = 2, #groups do
       bridge.sleep(ESCAPE_PAUSE)
       local prompt = select(2, pane:state()).prompt
       if prompt and prompt.text ~= read.text then
         local why = "a dialog appeared in pane %s after Escape; the keys after that were not sent"
         bridge.fail("guard", why:format(pane), { detail = prompt.text })
       end
-      pane:input({ keys = runs[i] })
+      pane:input({ keys = groups[i] })
     end
   end)
 end

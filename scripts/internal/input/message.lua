@@ -1,20 +1,18 @@
+-- `pane:message`: types text behind a header that names the sender, under the read guard.
 local guard, header = require("internal.input.guard"), require("internal.messaging.header")
 
----The pane option that counts a message among the round trips. Raises if there are too many.
+---The pane option that counts this message as one more between agents. Raises past the limit.
 ---@param sender bridge.Pane
 ---@param pane bridge.Pane
 ---@return table<string, string|false>
 local function count_round_trip(sender, pane)
-  local loops = require("internal.messaging.round_trips")
-  local length, endless = loops.extend(sender, pane)
+  local round_trips = require("internal.messaging.round_trips")
+  local length, endless = round_trips.extend(sender, pane)
   if endless then
-    bridge.fail(
-      "refused",
-      loops.REASON,
-      { hint = "nothing was typed; tell the user how far you have come" }
-    )
+    local hint = "nothing was typed; tell the user what you have done so far"
+    bridge.fail("refused", round_trips.REASON, { hint = hint })
   end
-  return loops.option(require("internal.agent.observer").identify(pane).pid, length)
+  return round_trips.option(require("internal.agent.observer").identify(pane).pid, length)
 end
 
 ---@param pane bridge.Pane
@@ -27,14 +25,9 @@ local function message(pane, text)
   guard.pass(pane, function(screen)
     local prompt = select(2, pane:state(screen)).prompt
     if prompt then
-      bridge.fail(
-        "refused",
-        "pane " .. pane .. " is asking something, and the text could answer it",
-        {
-          detail = prompt.text,
-          hint = "`tmux-bridge send` holds a message until the way is clear",
-        }
-      )
+      local problem = "pane " .. pane .. " is asking something, and the text could answer it"
+      local hint = "use `tmux-bridge send`, which holds the message until the dialog has closed"
+      bridge.fail("refused", problem, { detail = prompt.text, hint = hint })
     end
     pane:input({ text = text, quoted = guard.needs_quoting(pane, text), after = screen, set = set })
   end)

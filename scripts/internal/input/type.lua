@@ -1,3 +1,4 @@
+-- `pane:type`: types text, under the read guard.
 local guard = require("internal.input.guard")
 
 ---@param pane bridge.Pane

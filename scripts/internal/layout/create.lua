@@ -1,29 +1,21 @@
 -- Makes sessions, windows and panes.
-local labels = require("internal.layout.labels")
-local escape = bridge.text.tmux
-
-local GONE = "can't find|no current target|not running|server exited"
+local groups, labels = require("internal.layout.groups"), require("internal.layout.labels")
 
 local layout = {}
 
 ---The options that every new pane takes, for `bridge.define`.
-layout.OPTIONS = "command: string|strings, cwd: string, env: table, label: string"
+local OPTIONS = "command: string|strings, cwd: string, env: table, label: string"
+local DIRECTIONS = { below = "-v", right = "-h", above = "-vb", left = "-hb" }
 
----@param name string
----@param kind "session"|"window"
----@return string
-function layout.name(name, kind)
-  if name == "" or name:find("%c") or kind == "session" and name:find("[:.]") then
-    local rule = kind == "session" and "control characters, ':' or '.'" or "control characters"
-    bridge.fail(
-      "invalid",
-      ("%q cannot name a %s: it must have text, and no %s"):format(name, kind, rule)
-    )
+---@param words string[]
+---@param ... string
+local function append(words, ...)
+  for _, word in ipairs({ ... }) do
+    words[#words + 1] = word
   end
-  return escape(name)
 end
 
----The absolute path of a folder that exists. tmux would start in another without a word.
+---The absolute path of a folder. Raises if it is missing, since tmux would silently use another.
 ---@param server bridge.Server
 ---@param path string
 ---@return string
@@ -50,28 +42,23 @@ end
 ---@param words string[]
 ---@param options bridge.NewPane
 ---@return string[] words
-function layout.program(server, words, options)
-  ---@param ... string
-  local function add(...)
-    for _, word in ipairs({ ... }) do
-      words[#words + 1] = word
-    end
-  end
+function layout.add_program(server, words, options)
   local env, command = options.env or {}, options.command
   layout.check_env(env)
-  if options.cwd then add("-c", escape(layout.folder(server, options.cwd))) end
+  if options.cwd then append(words, "-c", bridge.text.tmux(layout.folder(server, options.cwd))) end
   for name, value in pairs(env) do
-    add("-e", (name == "PATH" and "TMUX_BRIDGE_PATH" or name) .. "=" .. value)
+    append(words, "-e", (name == "PATH" and "TMUX_BRIDGE_PATH" or name) .. "=" .. value)
   end
-  add("--")
+  append(words, "--")
   if env.PATH then -- tmux would replace it with its client's.
     local run = type(command) == "table" and '"$@"' or '"$SHELL" ${1+-c} "$@"'
-    add("/bin/sh", "-c", "PATH=$TMUX_BRIDGE_PATH; unset TMUX_BRIDGE_PATH; exec " .. run, "sh")
+    local script = "PATH=$TMUX_BRIDGE_PATH; unset TMUX_BRIDGE_PATH; exec " .. run
+    append(words, "/bin/sh", "-c", script, "sh")
   elseif type(command) == "table" and #command == 1 then
     command = "exec " .. bridge.text.shell(command[1]) -- tmux hands a single word to the shell.
   end
   local argv = type(command) == "table" and command or { command }
-  add(unpack(argv --[=[@as string[]]=]))
+  append(words, unpack(argv --[=[@as string[]]=]))
   return words
 end
 
@@ -82,10 +69,8 @@ end
 ---@return bridge.Pane
 function layout.create(server, words, options)
   if options.label then labels.check(server, options.label) end
-  for _, word in ipairs({ "-d", "-P", "-F", "#{pane_id} #{window_width}x#{window_height}" }) do
-    words[#words + 1] = word
-  end
-  layout.program(server, words, options)
+  append(words, "-d", "-P", "-F", "#{pane_id} #{window_width}x#{window_height}")
+  layout.add_program(server, words, options)
   local id, size = server:tmux(unpack(words)):match("(%%%d+) (%d+x%d+)")
   -- tmux 3.2 gives a new session the size of the client, whatever was asked for.
   if words[1] == "new-session" and size ~= words[3] .. "x" .. words[5] then
@@ -99,71 +84,60 @@ function layout.create(server, words, options)
   return options.label and pane:name(options.label) or pane
 end
 
-local methods = {}
-
----@param group bridge.Session|bridge.Window
----@return bridge.Pane[]
-function methods.panes(group)
-  local panes = {}
-  for _, pane in ipairs(group.server:panes()) do
-    if pane[group.kind .. "_id"] == group.id then panes[#panes + 1] = pane end
-  end
-  return panes
-end
-
----@param group bridge.Session|bridge.Window
----@param options bridge.Split?
----@return bridge.Pane
-function methods.split(group, options)
-  return group.server
-    :pane(group.server:tmux("display-message", "-p", "-t", group.id, "#{pane_id}"))
-    :split(options)
-end
-
----@param group bridge.Session|bridge.Window
-function methods.tile(group) group.server:tmux("select-layout", "-t", group.id, "tiled") end
-
----@param group bridge.Session|bridge.Window
----@param name string
-function methods.rename(group, name)
-  group.server:tmux("rename-" .. group.kind, "-t", group.id, "--", layout.name(name, group.kind))
-  group.name = name
-end
-
----@param group bridge.Session|bridge.Window
-function methods.kill(group) layout.kill(group.server, group.kind, group.id) end
-
----Closes something by its id. What is already gone is no error.
 ---@param server bridge.Server
----@param kind string
----@param id string
-function layout.kill(server, kind, id)
-  local ok, err = pcall(server.tmux, server, "kill-" .. kind, "-t", id)
-  if not ok and not bridge.re.match(tostring(err), GONE) then error(err, 0) end
+---@param options bridge.NewSession
+---@return bridge.Session
+local function session(server, options)
+  local words = { "new-session", "-x", options.width or 120, "-y", options.height or 40 }
+  if options.name then append(words, "-s", groups.name(options.name, "session")) end
+  return groups.of("session", layout.create(server, words, options))
 end
 
-local handle = {
-  __metatable = "group",
-  __index = function(group, key)
-    if methods[key] then return methods[key] end
-    bridge.fail("argument", ("%s has no '%s'"):format(group.kind, tostring(key)), {
-      hint = bridge.text.suggest(
-        tostring(key),
-        { "id", "name", "pane", "panes", "split", "tile", "rename", "kill" }
-      ) or "its first pane is .pane",
-    })
-  end,
-}
+---The id of the session that was asked for, else the caller's, else the first one.
+---@param server bridge.Server
+---@param wanted string|bridge.Session|nil
+---@return string?
+local function session_id(server, wanted)
+  if type(wanted) == "table" then return wanted.id end
+  if wanted then return server:pane(wanted .. ":").session_id end
+  local running, panes = pcall(server.panes, server)
+  local pane = running and (server == bridge.server and bridge.self() or panes[1])
+  return pane and pane.session_id or nil
+end
 
----@param kind "session"|"window"
+---@param server bridge.Server
+---@param options bridge.NewWindow
+---@return bridge.Window
+local function window(server, options)
+  local id = session_id(server, options.session)
+  local words = id and { "new-window", "-t", id .. ":" }
+    or { "new-session", "-x", "120", "-y", "40" }
+  if options.name then append(words, "-n", groups.name(options.name, "window")) end
+  return groups.of("window", layout.create(server, words, options))
+end
+
 ---@param pane bridge.Pane
----@return table
-function layout.handle(kind, pane)
-  local name = kind == "session" and pane.session or pane.window_name
-  return setmetatable(
-    { kind = kind, id = pane[kind .. "_id"], name = name, pane = pane, server = pane.server },
-    handle
-  )
+---@param options bridge.Split
+---@return bridge.Pane
+local function split(pane, options)
+  local direction = DIRECTIONS[options.direction or "below"]
+  if not direction then
+    bridge.fail("argument", "pane:split: the direction must be below, right, above or left")
+  end
+  local words = { "split-window", direction, "-t", pane.id, options.size and "-l", options.size }
+  local new = layout.create(pane.server, words, options)
+  if options.tile then
+    pane:get_window():tile()
+    new:refresh()
+  end
+  return new
 end
+
+local SESSION = "{name: string, width: count, height: count, " .. OPTIONS .. "}"
+local WINDOW = "{name: string, session: string|table, " .. OPTIONS .. "}"
+local SPLIT = "{direction: string, size: string, tile: boolean, " .. OPTIONS .. "}"
+layout.session = bridge.define("bridge.session(self: server, " .. SESSION .. ")", session)
+layout.window = bridge.define("bridge.window(self: server, " .. WINDOW .. ")", window)
+layout.split = bridge.define("pane:split(self: pane, " .. SPLIT .. ")", split)
 
 return layout

@@ -1,7 +1,8 @@
----The exit code of a dead pane's program, or nil if a signal ended it.
+-- Gets the exit code of a dead pane's program.
+
 ---@param pane bridge.Pane
 ---@param screen bridge.Screen
----@return integer?
+---@return integer? code nil if a signal ended the program
 return function(pane, screen)
   for _ = 1, 3 do
     if screen.exit_code then break end

@@ -1,15 +1,16 @@
+-- Reads the log: its latest entries, and then new ones as they are added.
 local fs, path = bridge.fs, require("internal.log.writer").path()
 
 local reader = {}
 
 local CHUNK = 256 * 1024
 
----@alias bridge.LogPlace { id?: string, offset: integer }
+---@alias bridge.LogPosition { id?: string, offset: integer }
 
----The entries in whole lines of text, less any that are torn.
+---Appends the entries in `text` to a list, and skips incomplete or damaged lines.
 ---@param text string
 ---@param entries table[]
----@param word string? a wanted line holds it, so others need no decoding
+---@param word string? lines without this word are skipped, to save decoding them
 ---@return table[]
 local function parse(text, entries, word)
   for line in text:gmatch("([^\n]+)\n") do
@@ -29,22 +30,22 @@ end
 ---@return integer
 local function whole_lines(text) return #(text:match("^.*\n") or "") end
 
----The last `count` wanted entries, oldest first, and the place after them. It reads from the end.
+---The last `count` wanted entries, oldest first, and the position after them.
 ---@param count number
 ---@param since number
 ---@param wanted fun(entry: table): boolean
----@param word string? that every wanted line holds
----@return table[], bridge.LogPlace
+---@param word string? a word that every wanted line contains
+---@return table[], bridge.LogPosition
 function reader.latest(count, since, wanted, word)
-  local found, place, enough = {}, nil, false
+  local found, position, enough = {}, nil, false
   for _, file in ipairs({ path, path .. ".1" }) do
     local info = fs.stat(file) or { size = 0 }
     local stop, rest = info.size, ""
-    place = place or { id = info.id, offset = stop }
+    position = position or { id = info.id, offset = stop }
     while stop > 0 and not enough do
       local start = math.max(stop - CHUNK, 0)
       local text = (fs.read(file, { offset = start, limit = stop - start }) or "") .. rest
-      if file == path and stop == info.size then place.offset = start + whole_lines(text) end
+      if file == path and stop == info.size then position.offset = start + whole_lines(text) end
       local first = start > 0 and (text:find("\n", 1, true) or #text) or 0
       local entries = parse(text:sub(first + 1), {}, word)
       for i = #entries, 1, -1 do
@@ -58,23 +59,23 @@ function reader.latest(count, since, wanted, word)
   for i = #found, 1, -1 do
     ordered[#ordered + 1] = found[i]
   end
-  return ordered, place
+  return ordered, position
 end
 
----The entries after a place, which moves on, also when the file has been replaced.
----@param place bridge.LogPlace
+---The entries after a position, which it advances. It follows the log across a rotation.
+---@param position bridge.LogPosition
 ---@return table[]
-function reader.newer(place)
-  local text, id = fs.read(path, { offset = place.offset })
+function reader.newer(position)
+  local text, id = fs.read(path, { offset = position.offset })
   local entries = {}
-  if id ~= place.id then
+  if id ~= position.id then
     if not id then return entries end
-    local rest, old_id = fs.read(path .. ".1", { offset = place.offset })
-    if old_id == place.id then parse(rest or "", entries) end
-    text, place.id = fs.read(path)
-    place.offset = 0
+    local rest, old_id = fs.read(path .. ".1", { offset = position.offset })
+    if old_id == position.id then parse(rest or "", entries) end
+    text, position.id = fs.read(path)
+    position.offset = 0
   end
-  place.offset = place.offset + whole_lines(text or "")
+  position.offset = position.offset + whole_lines(text or "")
   return parse(text or "", entries)
 end
 

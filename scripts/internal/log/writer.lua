@@ -1,4 +1,4 @@
--- The record of who did what, as docs/formats.md describes it.
+-- Appends entries to the log. docs/formats.md describes them.
 local log = {}
 
 local ROTATE_BYTES, TEXT_BYTES = 5 * 1024 * 1024, 2000
@@ -25,7 +25,7 @@ local function write(entry)
   bridge.fs.append(log.path(), bridge.json.encode(line), { rotate = ROTATE_BYTES })
 end
 
----Adds an entry, in which a pane stands for its id and label. Failing to is no error.
+---Adds an entry. A pane in it is written as its id and label. It never raises.
 ---@param entry table<string, any>
 ---@return boolean written
 function log.record(entry) return (pcall(write, entry)) end

@@ -30,14 +30,11 @@ local function encode(value, parents)
       server_pid = value.server_pid,
       on = value.server ~= bridge.server and bridge.json.object(address) or nil,
     }
-  elseif
-    kind ~= "table"
-    or parents[value]
-    or getmetatable(value) and getmetatable(value).__index
-  then
-    local what = kind ~= "table" and "a " .. kind
-      or parents[value] and "a table that holds itself"
-      or "an object"
+  end
+  local what = kind ~= "table" and "a " .. kind
+    or parents[value] and "a table that holds itself"
+    or (getmetatable(value) or {}).__index and "an object"
+  if what then
     bridge.fail("argument", "bridge.step: " .. what .. " cannot be stored", {
       hint = "return strings, numbers, booleans, panes and tables of them",
     })

@@ -1,4 +1,4 @@
--- The agents that `setup` knows, with their paths on this machine.
+-- Lists the agents that `setup` supports, with their paths on this machine.
 local profiles = require("internal.agent.profiles")
 
 local agents = {}

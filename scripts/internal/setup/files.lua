@@ -1,4 +1,4 @@
--- Changes a user's files so that they keep their mode, and a symbolic link stays one.
+-- Changes a user's files, and keeps their modes and symbolic links.
 local fs = bridge.fs
 
 local files = {}
@@ -43,7 +43,7 @@ local function save(path)
   return { path = path, link = link, target = target, text = fs.read(path), mode = mode_of(path) }
 end
 
----Gives a file this content, or none, with the mode and the link that it had.
+---Writes a file, or removes it if `text` is nil, and restores its saved mode and link.
 ---@param saved bridge.SavedFile
 ---@param text string?
 local function put(saved, text)
@@ -55,7 +55,7 @@ local function put(saved, text)
   if text and saved.mode and mode_of(saved.target) ~= saved.mode then
     run("chmod", "--", saved.mode, saved.target)
   end
-  -- Gemini puts a file in place of a link.
+  -- Gemini replaces a link with a regular file.
   if saved.link and link_of(saved.path) ~= saved.link then
     run("ln", "-sf", "--", saved.link, saved.path)
   end

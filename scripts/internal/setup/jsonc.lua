@@ -1,4 +1,4 @@
--- JSON as people keep settings in it: with comments and trailing commas.
+-- Reads and edits JSON that may have comments and trailing commas, as settings files do.
 local jsonc = {}
 
 ---@class bridge.Token
@@ -47,7 +47,7 @@ function jsonc.decode(text)
   return words[1] and bridge.json.decode(table.concat(words, " ")) or {}
 end
 
----Cuts out the member `name` of the top-level member `parent`, and its comma. All else stays.
+---Removes the member `name` of the top-level member `parent`, and its comma. The rest is unchanged.
 ---@param text string
 ---@param parent string
 ---@param name string

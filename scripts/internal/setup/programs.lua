@@ -1,7 +1,7 @@
 -- Finds programs as a shell would.
 local programs = {}
 
----The file that a command runs, as it is named and with links followed.
+---The file that a command runs: its path as found, and with links followed.
 ---@param command string
 ---@return string? named
 ---@return string? real

@@ -1,13 +1,13 @@
--- An agent's copy of the skill. Its last line holds a hash, so that a user's edit is never lost.
+-- Installs and removes an agent's SKILL.md. A hash on its last line reveals a user's edits.
 local fs, text = bridge.fs, require("internal.setup.skill_text")
 
 local skill = {}
 
-local KEPT = "it is not as setup wrote it; delete it if you do not need it"
+local KEPT = "it has been edited; delete it if you do not need it"
 
 ---@param body string
 ---@return string
-local function sealed(body)
+local function with_hash(body)
   return body .. "<!-- tmux-bridge setup " .. bridge.text.hash(body):sub(-12) .. " -->\n"
 end
 
@@ -19,8 +19,8 @@ function skill.state(agent)
   local found = fs.read(path)
   if not found then return "absent", path end
   found = found:gsub("^\239\187\191", ""):gsub("\r\n", "\n")
-  if found == text or found == sealed(text) then return "current", path end
-  return found == sealed(found:match("^(.*\n).*\n$") or "") and "outdated" or "edited", path
+  if found == text or found == with_hash(text) then return "current", path end
+  return found == with_hash(found:match("^(.*\n).*\n$") or "") and "outdated" or "edited", path
 end
 
 ---@param agent bridge.Installable
@@ -29,7 +29,7 @@ function skill.install(agent)
   local state, path = skill.state(agent)
   if state == "current" then return { outcome = "unchanged", path = path } end
   if state == "edited" then return { outcome = "kept", path = path, note = KEPT } end
-  require("internal.setup.files").write(path, sealed(text))
+  require("internal.setup.files").write(path, with_hash(text))
   return { outcome = state == "absent" and "added" or "updated", path = path }
 end
 

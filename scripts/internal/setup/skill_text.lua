@@ -1,4 +1,4 @@
--- What an agent is taught. A test runs every command in it.
+-- The text of SKILL.md, which teaches an agent to use tmux-bridge. A test runs every command in it.
 return [==[
 ---
 name: tmux-bridge
@@ -30,10 +30,10 @@ EOF
 tmux-bridge broadcast 'reviewer,worker-*' 'main has moved; rebase first'
 ```
 
-`send` prints `delivered`, `queued` (the agent is working), `held` (a dialog, a draft or work is in
-the way, and it goes when that clears) or `sent` (the program is not an agent, and read it). After any
-of these, never send it again: if it fails later, you get a message that says so. Do not wait, sleep or
-read the pane for the reply: go on with your work, or end your turn. The reply arrives as a new message.
+`send` prints `delivered`, `queued` (the agent is working), `held` (it will be delivered once the
+agent is ready for it) or `sent` (a program that is not an agent has read it). After any of these,
+never send it again: if it fails later, you get a message that says so. Do not wait, sleep or read
+the pane for the reply: go on with your work, or end your turn. The reply arrives as a new message.
 
 ## Reply
 
@@ -67,7 +67,8 @@ your answer.
 tmux-bridge exec build --timeout 2m 'echo compiled'
 ```
 
-It prints the output and exits as the command did. After a timeout (exit 124) the command goes on.
+It prints the output and exits with the command's code. On a timeout it exits 124, and the
+command keeps running.
 
 ## Read and wait
 

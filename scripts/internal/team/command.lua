@@ -66,39 +66,29 @@ end
 ---@param given string|string[]
 ---@return bridge.Program
 function command.prepare(given)
-  local line, argv, words = type(given) == "string" and given or nil, {}, {}
-  if line then
-    argv, words = { "/bin/sh", "-c", line }, words_of(line)
-  else
-    for i, word in
-      ipairs(given --[=[@as string[]]=])
-    do
-      argv[i], words[i] = tostring(word), { text = tostring(word) }
-    end
+  local line = type(given) == "string" and given or nil
+  local words, texts = line and words_of(line) or {}, {}
+  for i, word in ipairs(type(given) == "table" and given or words) do
+    texts[i] = line and word.text or tostring(word)
+    words[i] = words[i] or { text = texts[i] }
   end
-  if not words[1] or words[1].text == "" then bridge.fail("invalid", "the command is empty") end
+  if (texts[1] or "") == "" then bridge.fail("invalid", "the command is empty") end
   local at, agent = find_agent(words)
-  local texts = {}
-  for i, word in ipairs(words) do
-    texts[i] = word.text
-  end
   local missing = missing_flags(agent, texts)
   for i = #missing, 1, -1 do
     if line then
       local stop = words[at].stop --[[@as integer]]
-      argv[3] = argv[3]:sub(1, stop)
-        .. " "
-        .. bridge.text.shell(missing[i])
-        .. argv[3]:sub(stop + 1)
+      line = line:sub(1, stop) .. " " .. bridge.text.shell(missing[i]) .. line:sub(stop + 1)
     else
-      table.insert(argv, at + 1, missing[i])
+      table.insert(texts, at + 1, missing[i])
     end
   end
-  local name = line and (line .. " "):match("^%s*([%w/_.+-]+)%s") or not line and argv[1] or nil
-  return { argv = argv, agent = agent, name = name }
+  if not line then return { argv = texts, agent = agent, name = texts[1] } end
+  local name = (line .. " "):match("^%s*([%w/_.+-]+)%s")
+  return { argv = { "/bin/sh", "-c", line }, agent = agent, name = name }
 end
 
----The flags of its profile that a running agent lacks, as when a script has started it.
+---The flags that a running agent should have and lacks, as when a script has started it.
 ---@param pane bridge.Pane
 ---@return string[]
 function command.lacking(pane)

@@ -1,4 +1,6 @@
-local records, seats = require("internal.team.records"), require("internal.team.seats")
+-- `bridge.down`: closes a team's panes, and removes its worktrees that hold no work.
+local definition, plan = require("internal.team.definition"), require("internal.team.plan")
+local records = require("internal.team.records")
 
 local EXIT_SECONDS = 3
 
@@ -52,11 +54,9 @@ local function remove_worktrees(server, id, results)
     local reason
     if worktrees.belongs(path, id) then
       reason = in_use(server, id, path) or select(2, pcall(worktrees.remove, path))
+      reason = reason and tostring(reason)
       local outcome = reason and "kept" or "removed"
-      table.insert(
-        results,
-        { outcome = outcome, name = path, reason = reason and tostring(reason) }
-      )
+      table.insert(results, { outcome = outcome, name = path, reason = reason })
     end
     if not reason then records.remove(id, path) end
   end
@@ -68,22 +68,42 @@ end
 ---@param options { force?: boolean }
 ---@return bridge.Closed[]
 local function down(server, team, options)
-  require("internal.team.plan").require_local(server)
-  local id, results = require("internal.team.file").identity(team), {}
-  records.exclusively(function()
-    local taken, others = seats.list(server, id), {}
-    local me = taken[1] and bridge.self()
-    if not options.force then require("internal.team.unfinished")(taken, me) end
-    for i, seat in ipairs(taken) do
-      results[i] = { outcome = "closed", name = seat.pane.label or seat.pane.id }
-      others[#others + 1] = seat.pane ~= me and seat.pane or nil
+  plan.require_local(server)
+  local id, results = definition.identity(team), {}
+  records.with_lock(function()
+    local members, others = require("internal.team.panes").list(server, id), {}
+    local me = members[1] and bridge.self()
+    if not options.force then require("internal.team.busy")(members, me) end
+    for i, member in ipairs(members) do
+      results[i] = { outcome = "closed", name = member.pane.label or member.pane.id }
+      others[#others + 1] = member.pane ~= me and member.pane or nil
     end
     close(others, records.worktrees(id)[1] ~= nil)
     remove_worktrees(server, id, results)
-    -- A member that calls this ends with its pane.
-    if me and #others < #taken then me:kill() end
+    -- The caller's own pane goes last, since closing it ends this process.
+    if me and #others < #members then me:kill() end
   end)
   return results
 end
 
-return bridge.define("bridge.down(self: server, team: string|table, {force: boolean})", down)
+---The id of the team that was named, or else of the only one in the current folder.
+---@param server bridge.Server
+---@param name string?
+---@return string
+local function find(server, name)
+  plan.require_local(server)
+  local file = name and bridge.fs.stat(name)
+  if file and not file.folder then return file.path end
+  local known, found, wanted = records.teams(), {}, definition.identity(name or "./")
+  for _, id in ipairs(known) do
+    found[#found + 1] = (name and id or id:match("^.*/")) == wanted and id or nil
+  end
+  if #found == 1 then return found[1] end
+  local problem = name and "there is no team " .. name
+    or (found[1] and "several teams are" or "no team is") .. " up in this folder"
+  local hint = known[1] and "name one of: " .. table.concat(known, ", ")
+  return bridge.fail(found[1] and "ambiguous" or "not_found", problem, { hint = hint })
+end
+
+local SIGNATURE = "bridge.down(self: server, team: string|table, {force: boolean})"
+return { find = find, method = bridge.define(SIGNATURE, down) }

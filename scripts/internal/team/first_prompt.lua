@@ -1,9 +1,11 @@
-local attempt, messages =
-  require("internal.messaging.attempt"), require("internal.messaging.message")
-local held, seats = require("internal.messaging.held"), require("internal.team.seats")
+-- Delivers or holds a member's first message, exactly once.
+local attempt, held = require("internal.messaging.attempt"), require("internal.messaging.held")
+local messages = require("internal.messaging.message")
 
----Delivers or holds a member's first message. Its id is in a pane option from the start, and the
----pane's ledger keeps the outcome, so it goes once however many try, or are killed as they do.
+local STARTING = require("internal.options").starting
+
+---The message's id is fixed when the pane starts, and the pane's ledger records the outcome. So it
+---is sent once, even if several `up` commands run at once or one is killed.
 ---@param pane bridge.Pane
 ---@param text string
 ---@param id string
@@ -13,9 +15,9 @@ return function(pane, text, id)
   message.head, message.id, message.queue = message.head:gsub(message.id .. "$", id), id, "first"
   local outcome, obstacle = attempt.make(pane, message)
   pane:lock(function()
-    if not pane:screen({ options = { seats.STARTING } }).options[seats.STARTING] then return end
+    if not pane:screen({ options = { STARTING } }).options[STARTING] then return end
     if not outcome and pane:held()[1] ~= id then held.store(pane, message) end
-    pane:set({ [seats.STARTING] = false })
+    pane:set({ [STARTING] = false })
     messages.log(pane, message, outcome or "held", obstacle)
   end)
   return outcome or "held"

@@ -1,37 +1,37 @@
+-- Runs git.
 local git = {}
 
 ---@param folder string
----@param words string[]
 ---@param stdin string?
+---@param ... string
 ---@return string? output
----@return string complaint
-local function call(folder, words, stdin)
-  local result = bridge.system({ "git", unpack(words) }, { cwd = folder, stdin = stdin })
+---@return string stderr
+local function call(folder, stdin, ...)
+  local result = bridge.system({ "git", ... }, { cwd = folder, stdin = stdin })
   local output = result.code == 0 and result.stdout:gsub("\n$", "") or nil
   return output, (result.stderr:gsub("^fatal: ", ""):gsub("%s+$", ""))
 end
 
 ---@param folder string
 ---@param ... string
----@return string? output
----@return string complaint
-function git.try(folder, ...) return call(folder, { ... }) end
+---@return string? output nil if git failed
+---@return string stderr
+function git.try(folder, ...) return call(folder, nil, ...) end
 
----Like `run`, with text on git's stdin.
+---Returns git's output, and raises if it failed.
 ---@param folder string
 ---@param stdin string?
 ---@param ... string
 ---@return string
-function git.feed(folder, stdin, ...)
-  local output, complaint = call(folder, { ... }, stdin)
-  if not output then bridge.fail("git", "git, in " .. folder .. ": " .. complaint) end
-  return output or ""
+function git.run_with_input(folder, stdin, ...)
+  local output, stderr = call(folder, stdin, ...)
+  return output or bridge.fail("git", "git, in " .. folder .. ": " .. stderr)
 end
 
 ---@param folder string
 ---@param ... string
 ---@return string
-function git.run(folder, ...) return git.feed(folder, nil, ...) end
+function git.run(folder, ...) return git.run_with_input(folder, nil, ...) end
 
 ---@param folder string
 ---@param which "--git-dir"|"--git-common-dir"

@@ -1,4 +1,4 @@
--- Checks what is asked of a new pane, so that nothing is made unless all of it can be.
+-- Checks a member's settings and turns them into a plan, before any pane or worktree is made.
 local layout, profiles = require("internal.layout.create"), require("internal.agent.profiles")
 
 local plan = {}
@@ -34,7 +34,7 @@ function plan.resolve(base, path)
   return (path:find("^[/~]") or path == "") and path or base .. "/" .. path
 end
 
----The caller's PATH, on which the agent is to find tmux-bridge too.
+---The caller's PATH, plus this program's folder if the agent would not find tmux-bridge on it.
 ---@return string
 local function search_path()
   local path = os.getenv("PATH") or "/usr/bin:/bin"
@@ -47,7 +47,7 @@ end
 ---@param new bridge.Plan
 local function check_program(new)
   local name = new.program.name
-  -- What a worktree holds is not there yet.
+  -- A program inside the worktree does not exist yet.
   if not name or new.worktree and name:find("^[^/]+/") then return end
   local look = { "/bin/sh", "-c", 'command -v -- "$0"', name }
   if bridge.system(look, { cwd = new.cwd, env = { PATH = new.env.PATH } }).code == 0 then return end
@@ -67,24 +67,22 @@ function plan.new(server, label, member, shared)
       env[name] = value
     end
   end
+  local command = member.command or { os.getenv("SHELL") or "sh" }
   ---@type bridge.Plan
   local new = {
     label = bridge.text.label(label),
-    program = require("internal.team.command").prepare(
-      member.command or { os.getenv("SHELL") or "sh" }
-    ),
+    program = require("internal.team.command").prepare(command),
     cwd = layout.folder(server, plan.resolve(shared.cwd, member.cwd)),
     env = env,
     window = member.window,
     prompt = member.prompt and bridge.text.clean(member.prompt),
     ready = member.ready,
   }
-  if new.ready then bridge.re.match("", new.ready) end
+  if new.ready then bridge.re.match("", new.ready) end -- raises if the pattern is invalid
   if new.prompt and not new.prompt:find("%S") then bridge.fail("invalid", "the prompt is empty") end
   local argv = type(member.command) == "string" and { member.command } or new.program.argv
-  if
-    new.prompt and (not member.command or profiles.name_of({ { pid = 0, argv = argv } }) == "shell")
-  then
+  local function is_shell() return profiles.name_of({ { pid = 0, argv = argv } }) == "shell" end
+  if new.prompt and (not member.command or is_shell()) then
     bridge.fail("refused", "a shell would run the prompt", { hint = "give an agent's command" })
   end
   if member.worktree then

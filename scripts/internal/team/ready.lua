@@ -1,24 +1,24 @@
--- Waits for a new pane's program to start.
+-- Waits until a new pane's program is ready for input.
 local profiles = require("internal.agent.profiles")
 
----How long a state must last. An agent may draw its composer and then a dialog, and one that was
----given work on its command line is not idle for a long time.
+---Seconds for which a state must last. An agent may draw its input box and then a dialog, and one
+---that was given a task on its command line may not be idle for a long time.
 local STEADY = { idle = 0.25, draft = 2, working = 2, shell = 0.25, blocked = 0.25 }
----A program that nobody knows has started once it has been quiet, or has run, for this long.
+---A program with no profile counts as ready after this many seconds of quiet, or of running.
 local QUIET, RUNNING = 1, 3
 local LINES_SHOWN = 20
 
 ---@param pane bridge.Pane
 ---@param member bridge.Plan
----@param code integer?
-local function exited(pane, member, code)
-  local said = {}
+---@param screen bridge.Screen
+local function fail_exited(pane, member, screen)
+  local code, lines = require("internal.layout.exit_code")(pane, screen), {}
   for line in pane:read(nil, { all = true }):gmatch("[^\n]+") do
-    said[#said + 1] = not line:find("^Pane is dead") and "| " .. line or nil
+    lines[#lines + 1] = not line:find("^Pane is dead") and "| " .. line or nil
   end
-  local how = (code and " with code " .. code or "") .. (said[1] and "" or ", and left no output")
+  local how = (code and " with code " .. code or "") .. (lines[1] and "" or ", and left no output")
   bridge.fail("dead", "the command of '" .. member.label .. "' exited as it started" .. how, {
-    detail = said[1] and table.concat(said, "\n", math.max(#said - LINES_SHOWN + 1, 1)),
+    detail = lines[1] and table.concat(lines, "\n", math.max(#lines - LINES_SHOWN + 1, 1)),
   })
 end
 
@@ -27,12 +27,12 @@ end
 ---@param member bridge.Plan
 ---@param settled boolean
 ---@return string?
-local function unknown(pane, member, settled)
+local function why_not_ready(pane, member, settled)
   if member.program.agent then return member.program.agent .. " is not running yet" end
   if member.ready then return nil end
   -- It may be a script that goes on to start an agent, which would drop what was typed ahead.
   if member.prompt and pane:input_mode() == "lines" then
-    return "it is no known agent, so a prompt needs a `ready` pattern"
+    return "it is not a known agent, so a prompt needs a `ready` pattern"
   end
   return not settled and "it has only just started" or nil
 end
@@ -46,7 +46,7 @@ return function(pane, member, timeout)
   local began, shown, since, last = bridge.now(), not member.ready, 0, nil
   ---@param screen bridge.Screen
   local function step(screen)
-    if screen.dead then exited(pane, member, require("internal.layout.exit_code")(pane, screen)) end
+    if screen.dead then fail_exited(pane, member, screen) end
     local state, seen = pane:state(screen)
     local now, text = bridge.now(), table.concat(screen.lines, "\n")
     local phase = seen.prompt and "blocked" or state
@@ -57,7 +57,8 @@ return function(pane, member, timeout)
     shown = shown or bridge.re.match(pane:read(nil, { all = true }), member.ready) ~= nil
     if not shown then return nil, "nothing matches /" .. member.ready .. "/" end
     if seen.agent == "generic" then
-      local why = unknown(pane, member, not blank and lasted >= QUIET or now - began >= RUNNING)
+      local settled = not blank and lasted >= QUIET or now - began >= RUNNING
+      local why = why_not_ready(pane, member, settled)
       return not why and seen, why
     end
     local steady = lasted >= (STEADY[state] or math.huge) and not blank

@@ -1,16 +1,15 @@
--- What `down` has to know when the panes, or the team's file, are gone: a folder for each team,
--- with its identity, and a file for each worktree's path and each server's socket.
+-- Stores what `down` needs even if a team's panes or file are gone. docs/formats.md describes it.
 local fs, hash = bridge.fs, bridge.text.hash
 
 local records = {}
 
 ---@return string
-function records.root() return fs.state .. "/teams" end
+local function root() return fs.state .. "/teams" end
 
 ---@param id string
 ---@param name string?
 ---@return string
-local function path(id, name) return records.root() .. "/" .. hash(id) .. "/" .. (name or "") end
+local function path(id, name) return root() .. "/" .. hash(id) .. "/" .. (name or "") end
 
 ---@param id string
 ---@param worktree string?
@@ -64,8 +63,8 @@ function records.servers(id) return contents(id, "server") end
 ---@return string[]
 function records.teams()
   local all = {}
-  for _, name in ipairs(fs.list(records.root())) do
-    all[#all + 1] = fs.read(records.root() .. "/" .. name .. "/id")
+  for _, name in ipairs(fs.list(root())) do
+    all[#all + 1] = fs.read(root() .. "/" .. name .. "/id")
   end
   table.sort(all)
   return all
@@ -74,10 +73,10 @@ end
 ---Calls `fn` while nobody else makes or closes members' panes.
 ---@param fn function
 ---@return any
-function records.exclusively(fn)
-  local lock = records.root() .. "/lock"
+function records.with_lock(fn)
+  local lock = root() .. "/lock"
   if not fs.stat(lock) then fs.append(lock, "") end
-  return require("internal.team.exclusive")(lock, fn)
+  return require("internal.team.lock")(lock, fn)
 end
 
 return records

@@ -1,18 +1,21 @@
--- Starts the members of a team that are missing. `spawn` is a team of one with no identity.
-local labels, records = require("internal.layout.labels"), require("internal.team.records")
-local profiles, seats = require("internal.agent.profiles"), require("internal.team.seats")
+-- `bridge.up` and `bridge.launch`: start a team's missing members. `launch` is a team of one.
+local labels, option = require("internal.layout.labels"), require("internal.options")
+local panes, plan = require("internal.team.panes"), require("internal.team.plan")
+local profiles, records = require("internal.agent.profiles"), require("internal.team.records")
 
----Each member's seat, if it has one. Raises if a label that is needed is another pane's.
+local up = {}
+
+---Each member's pane, if it has one. Raises if another pane has a label that is needed.
 ---@param server bridge.Server
 ---@param team bridge.TeamPlan
----@param taken bridge.Seat[]
----@return table<integer, bridge.Seat>
-local function survey(server, team, taken)
+---@param existing bridge.MemberPane[]
+---@return table<integer, bridge.MemberPane>
+local function match_panes(server, team, existing)
   local own = {}
   for i, member in ipairs(team) do
-    local seat = seats.find(taken, member)
-    own[i] = seat and (team.id or seat.vacant) and seat or nil
-    if not own[i] or own[i].vacant then
+    local found = panes.find(existing, member)
+    own[i] = found and (team.id or found.stopped) and found or nil
+    if not own[i] or own[i].stopped then
       labels.check(server, member.label, own[i] and own[i].pane)
     end
   end
@@ -34,39 +37,39 @@ end
 
 ---@param server bridge.Server
 ---@param team bridge.TeamPlan
----@return bridge.Pane[]
-local function seat_all(server, team)
-  local taken, panes = seats.list(server, team.id), {}
-  local own = survey(server, team, taken)
+---@return bridge.MemberPane[]
+local function start_programs(server, team)
+  local existing = panes.list(server, team.id)
+  local own = match_panes(server, team, existing)
   if team.id then records.add(team.id) end
   bridge.ensure(function()
     for i, member in ipairs(team) do
       if not own[i] then
-        own[i] = seats.add(server, team, member, taken)
-        taken[#taken + 1] = own[i]
+        own[i] = panes.add(server, team, member, existing)
+        existing[#existing + 1] = own[i]
       end
-      panes[i] = own[i].vacant and own[i].pane:name(member.label) or own[i].pane
+      if own[i].stopped then own[i].pane:name(member.label) end
     end
     for i, member in ipairs(team) do
-      if team.id and member.worktree then records.add_server(team.id, seats.socket(server)) end
-      if own[i].vacant then seats.fill(panes[i], team.id, member) end
-      own[i].vacant = false
+      if team.id and member.worktree then records.add_server(team.id, panes.socket(server)) end
+      if own[i].stopped then panes.start_program(own[i].pane, team.id, member) end
+      own[i].stopped = false
     end
   end, function()
-    for _, seat in pairs(own) do
-      if seat.vacant then seat.pane:kill() end
+    for _, found in pairs(own) do
+      if found.stopped then found.pane:kill() end
     end
   end)
-  return panes
+  return own
 end
 
----Sees a member through its start-up, unless that is over.
+---Waits until a member is ready, and sends its prompt. It does nothing if start-up is already over.
 ---@param member bridge.Plan
 ---@param result bridge.Started
 ---@param timeout number
-local function settle(member, result, timeout)
+local function finish_startup(member, result, timeout)
   local pane = assert(result.pane):refresh()
-  local id = pane:screen({ options = { seats.STARTING } }).options[seats.STARTING]
+  local id = pane:screen({ options = { option.starting } }).options[option.starting]
   if not id then return end
   local ok, dialog = pcall(require("internal.team.ready"), pane, member, timeout)
   local err = not ok and dialog --[[@as bridge.Error]]
@@ -75,27 +78,25 @@ local function settle(member, result, timeout)
     pane:kill()
     error(err, 0)
   end
-  seats.release(pane)
+  panes.close_on_exit(pane)
   for _, flag in ipairs(require("internal.team.command").lacking(pane)) do
     bridge.log("warning: the agent in " .. pane .. " should be started with " .. flag)
   end
-  local clear = ok and not dialog
-  if member.prompt and (clear or profiles.is_agent((pane:agent()))) then
+  local ready = ok and not dialog
+  if member.prompt and (ready or profiles.is_agent((pane:agent()))) then
     result.prompt = require("internal.team.first_prompt")(pane, member.prompt, id)
-  elseif clear then
-    pane:set({ [seats.STARTING] = false })
+  elseif ready then
+    pane:set({ [option.starting] = false })
   end
-  local fate = result.prompt and "; the prompt is " .. result.prompt
+  local about_prompt = result.prompt and "; the prompt is " .. result.prompt
     or member.prompt and "; the prompt was not sent"
     or ""
   if err then
-    local hint = "the pane stays open" .. fate
+    local hint = "the pane stays open" .. about_prompt
     bridge.fail(err.kind, err.message, { detail = err.detail, hint = hint })
   elseif dialog then
     local what = dialog.kind == "trust" and "whether to trust its folder" or "a question"
-    bridge.log(
-      ("%s asks %s, which a person has to answer there%s"):format(tostring(pane), what, fate)
-    )
+    bridge.log(pane .. " asks " .. what .. ", which a person has to answer there" .. about_prompt)
   end
   result.outcome = dialog and "blocked" or "ready"
 end
@@ -105,20 +106,58 @@ end
 ---@param team bridge.TeamPlan
 ---@param timeout number?
 ---@return bridge.Started[]
-return function(server, team, timeout)
-  local own = records.exclusively(
-    function() return survey(server, team, seats.list(server, team.id)) end
+local function start(server, team, timeout)
+  local own = records.with_lock(
+    function() return match_panes(server, team, panes.list(server, team.id)) end
   )
   for i, member in ipairs(team) do
-    if member.worktree then enter_worktree(team, member, own[i] and not own[i].vacant) end
+    if member.worktree then enter_worktree(team, member, own[i] and not own[i].stopped) end
   end
-  local panes = records.exclusively(function() return seat_all(server, team) end)
-  return bridge.map(panes, function(pane, i)
-    local result = { label = team[i].label, pane = pane, outcome = "running" }
-    local ok, err = pcall(settle, team[i], result, timeout or 60)
+  own = records.with_lock(function() return start_programs(server, team) end)
+  return bridge.map(own, function(found, i)
+    local result = { label = team[i].label, pane = found.pane, outcome = "running" }
+    local ok, err = pcall(finish_startup, team[i], result, timeout or 60)
     if not ok then
       result.outcome, result.error = "failed", err
     end
     return result
   end)
 end
+
+---Like `bridge.up`, but it returns only the results, and a member's failure does not raise.
+---@param server bridge.Server
+---@param team string|bridge.Team
+---@param options { timeout?: number }
+---@return bridge.Started[]
+function up.try(server, team, options)
+  return start(server, require("internal.team.definition").load(server, team), options.timeout)
+end
+
+---@return table<string, bridge.Pane>, bridge.Started[]
+local function start_all(...)
+  local by_label, results = {}, up.try(...)
+  for _, result in ipairs(results) do
+    if result.error then error(result.error, 0) end
+    by_label[result.label] = result.pane
+  end
+  return by_label, results
+end
+
+up.up = bridge.define("bridge.up(self: server, team: string|table, {timeout: seconds})", start_all)
+
+---@param server bridge.Server
+---@param label string
+---@param options bridge.LaunchOptions
+---@return bridge.Pane, bridge.Started
+local function launch(server, label, options)
+  plan.require_local(server)
+  local team = { name = "agents", plan.new(server, label, options, { cwd = "." }) }
+  local result = start(server, team, options.timeout)[1]
+  if result.error then error(result.error, 0) end
+  return assert(result.pane), result
+end
+
+local OPTIONS = "{timeout: seconds, " .. plan.FIELDS .. "}"
+up.launch = bridge.define("bridge.launch(self: server, label: string, " .. OPTIONS .. ")", launch)
+
+return up

@@ -1,9 +1,9 @@
--- Git worktrees, in .worktrees/ of the repository's main checkout, or beside its checkouts.
-local exclusive, fs = require("internal.team.exclusive"), bridge.fs
-local git, losses = require("internal.team.git"), require("internal.team.losses")
+-- Makes and removes git worktrees, in .worktrees/ of the main checkout or beside the checkouts.
+local with_lock, fs = require("internal.team.lock"), bridge.fs
+local git, unsaved = require("internal.team.git"), require("internal.team.unsaved_work")
 
-local MAKING = "tmux-bridge is making it" -- the reason of a lock, which git sets before all else
-local OWNER = "/tmux-bridge-owner" -- in git's folder for the worktree, and so gone with it
+local MAKING = "tmux-bridge is making it" -- a lock's reason; git locks a new worktree first
+local OWNER = "/tmux-bridge-owner" -- in git's folder for the worktree, so it is removed with it
 local IGNORE_ALL = "# Made by tmux-bridge\n*\n"
 
 local worktrees = {}
@@ -14,12 +14,12 @@ local worktrees = {}
 ---@field from string The folder whose commit a new branch starts at.
 ---@field prefix string That folder, within its repository.
 ---@field common string The repository's .git.
----@field home string
+---@field home string The .worktrees folder.
 ---@field path string
 
 ---@alias bridge.Checkout { path: string, branch?: string, making: boolean, bare: boolean }
 
----The main folder first.
+---The repository's checkouts, the main one first.
 ---@param folder string
 ---@return bridge.Checkout[]
 local function list(folder)
@@ -94,7 +94,7 @@ function worktrees.plan(folder, branch)
   elseif not git.try(folder, "rev-parse", "--verify", "HEAD") then
     bridge.fail("git", "the repository of " .. folder .. " has no commit to start a worktree at")
   end
-  local checkouts = exclusive(common, function() return list(folder) end)
+  local checkouts = with_lock(common, function() return list(folder) end)
   local main, commit = checkouts[1], commit_named(folder, branch)
   if main.branch == branch and not commit then
     bridge.fail("refused", "the branch " .. branch .. " is checked out in " .. main.path, {
@@ -129,9 +129,9 @@ end
 ---@param tree bridge.Worktree
 ---@param half_made boolean
 local function discard(tree, half_made)
-  local loss = not half_made and losses.in_deleted_worktree(tree.path, tree.common)
-  if loss then
-    bridge.fail("refused", "the worktree " .. tree.path .. " is missing, and " .. loss, {
+  local reason = not half_made and unsaved.in_deleted_worktree(tree.path, tree.common)
+  if reason then
+    bridge.fail("refused", "the worktree " .. tree.path .. " is missing, and " .. reason, {
       hint = "keep what you need, then run `git worktree prune`",
     })
   end
@@ -143,7 +143,7 @@ end
 ---@param owner string
 ---@return string
 function worktrees.ensure(tree, owner)
-  return exclusive(tree.common, function()
+  return with_lock(tree.common, function()
     local here, elsewhere
     for _, other in ipairs(list(tree.from)) do
       here = other.path == tree.path and other or here
@@ -190,11 +190,11 @@ end
 ---@return string?
 function worktrees.remove(path)
   local common = git.folder(path, "--git-common-dir")
-  return exclusive(common, function()
-    local reason = losses.in_worktree(path)
+  return with_lock(common, function()
+    local reason = unsaved.in_worktree(path)
     if reason then return reason end
-    local removed, complaint = git.try(common, "worktree", "remove", path)
-    if not removed then return complaint:match("[^\n]*") end
+    local removed, stderr = git.try(common, "worktree", "remove", path)
+    if not removed then return stderr:match("[^\n]*") end
     repeat
       path = path:match("^(.*)/")
       local is_home = path:find("/%.worktrees$")

@@ -43,7 +43,7 @@ func TestLog(t *testing.T) {
 	equal(t, len(w.logged("--since", "1h")), 6)
 	equal(t, len(w.logged("--until", "2001-01-01")), 0)
 	equal(t, w.logged("--last", "1")[0], all[5])
-	w.fails("is no time", "log", "--since", "lately")
+	w.fails("is not a time", "log", "--since", "lately")
 	contains(t, w.ok("log"), "outside -> a  delivered  hello\n")
 
 	stored, _ := os.ReadFile(w.state("log.jsonl"))

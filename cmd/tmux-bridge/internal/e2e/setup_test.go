@@ -71,7 +71,7 @@ func TestSetUpTwiceAndRemove(t *testing.T) {
 	contains(t, w.ok("doctor"), "skill current, MCP entry present")
 
 	w.outdateSkill(".gemini/skills/tmux-bridge/SKILL.md")
-	contains(t, w.run("doctor").stdout, "gemini's skill is of another version")
+	contains(t, w.run("doctor").stdout, "gemini's skill is from another version")
 	contains(t, w.ok("setup", "gemini"), "skill updated")
 	sealed := w.file(skill)
 	w.write(skill, "my edit\n"+sealed)

@@ -1,14 +1,16 @@
--- Reads a team, from its file or its table.
-local layout, plan = require("internal.layout.create"), require("internal.team.plan")
+-- Reads and checks the definition of a team, from its file or its table.
+local groups, plan = require("internal.layout.groups"), require("internal.team.plan")
 
-local file = {}
+local definition = {}
 
----What tells a team from others: its file, or its name within the current folder.
+---A team's id: the path of its file, or else the current folder and its name.
 ---@param team string|bridge.Team
 ---@return string
-function file.identity(team)
+function definition.identity(team)
   local name = type(team) == "table" and team.name or team
-  if type(name) ~= "string" then bridge.fail("argument", "a team that is no file needs a name") end
+  if type(name) ~= "string" then
+    bridge.fail("argument", "a team that is given as a table needs a name")
+  end
   ---@cast name string
   local found = bridge.fs.stat(name)
   if found and not found.folder then return found.path end
@@ -17,16 +19,15 @@ function file.identity(team)
   return found and found.path .. "/" .. (rest or name) or name
 end
 
----Returns what `fn` returns. Its error says where it is from.
+---Calls `fn`. If that fails, the error is prefixed with `place`, and speaks of fields, not options.
 ---@param place string
 ---@param fn function
----@return any
-local function at(place, fn)
+local function with_place(place, fn)
   local ok, result = pcall(fn)
-  if ok then return result end
+  if ok then return end
   local message = tostring(result):gsub("^fields: ", ""):gsub("option '", "field '")
   local hint = result.hint and result.hint:gsub("^its options", "its fields")
-  return bridge.fail(result.kind or "invalid", place .. ": " .. message, { hint = hint })
+  bridge.fail(result.kind or "invalid", place .. ": " .. message, { hint = hint })
 end
 
 ---Splits a table into its list and its named fields, which it checks.
@@ -80,24 +81,25 @@ end
 ---@param server bridge.Server
 ---@param team string|bridge.Team
 ---@return bridge.TeamPlan
-function file.load(server, team)
+function definition.load(server, team)
   plan.require_local(server)
-  local id = file.identity(team)
+  local id = definition.identity(team)
   local folder, stem = id:match("^(.*)/(.*)$")
   local place = type(team) == "string" and team or "team " .. tostring(team.name)
   local given = type(team) == "string" and evaluate(team) or team --[[@as table]]
   local members, shared
-  at(place, function()
+  with_place(place, function()
     members, shared = split(given, "name: string, cwd: string, env: table")
     shared.cwd = plan.resolve(type(team) == "string" and folder .. "/" or ".", shared.cwd)
     shared.name = shared.name or stem:gsub("%.lua$", "")
-    layout.name(shared.name, "window")
+    groups.name(shared.name, "window")
     if not next(members) then bridge.fail("invalid", "the team has no members") end
   end)
   local plans, seen = { id = id, name = shared.name }, {}
   for i = 1, table.maxn(members) do
     local label = type(members[i]) == "table" and members[i][1]
-    at(place .. ": member " .. (type(label) == "string" and "'" .. label .. "'" or i), function()
+    local which = type(label) == "string" and "'" .. label .. "'" or i
+    with_place(place .. ": member " .. which, function()
       plans[i] = member(server, members[i], shared)
       if seen[label] then bridge.fail("invalid", "two members have this label") end
       seen[plans[i].label] = true
@@ -106,4 +108,4 @@ function file.load(server, team)
   return plans
 end
 
-return file
+return definition

@@ -1,3 +1,4 @@
+-- Refuses to close a team while a member has unfinished work.
 local profiles = require("internal.agent.profiles")
 
 ---An agent takes a moment to draw the end of its turn, and a screen may be half drawn.
@@ -5,9 +6,9 @@ local SETTLE_SECONDS = 0.5
 
 local REASONS = { working = "is working", draft = "has a draft" }
 
----What closing a pane would cut short or lose.
+---Why a pane should not be closed now, or nil.
 ---@param pane bridge.Pane
----@param is_caller boolean its turn is the one that asks for this
+---@param is_caller boolean the pane runs this `down`, so it is expected to be working
 ---@return string?
 local function reason_to_stay(pane, is_caller)
   local held = #pane:held()
@@ -22,16 +23,15 @@ local function reason_to_stay(pane, is_caller)
   return REASONS[state]
 end
 
----Raises if any member has unfinished work.
----@param taken bridge.Seat[]
+---@param members bridge.MemberPane[]
 ---@param caller bridge.Pane?
-return function(taken, caller)
+return function(members, caller)
   local deadline = bridge.now() + SETTLE_SECONDS
   while true do
     local reasons = {}
-    for _, seat in ipairs(taken) do
-      local reason = not seat.vacant and reason_to_stay(seat.pane, seat.pane == caller)
-      reasons[#reasons + 1] = reason and "pane " .. seat.pane .. " " .. reason or nil
+    for _, member in ipairs(members) do
+      local reason = not member.stopped and reason_to_stay(member.pane, member.pane == caller)
+      reasons[#reasons + 1] = reason and "pane " .. member.pane .. " " .. reason or nil
     end
     if not reasons[1] then return end
     if bridge.now() > deadline then

@@ -1,6 +1,7 @@
+-- Waits for the lock of a file or folder.
 local fs = bridge.fs
 
----Calls `fn` while no other task or process does so with this folder. A killed one frees it.
+---Calls `fn` while holding the lock. A process that is killed releases it.
 ---@param folder string
 ---@param fn function
 ---@return any

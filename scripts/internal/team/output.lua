@@ -1,9 +1,9 @@
--- What `spawn` and `up` print.
-local rows = {}
+-- Turns the results of starting members into what `spawn` and `up` print.
+local output = {}
 
 ---@param result bridge.Started
 ---@return table
-function rows.of(result)
+function output.row(result)
   local pane = result.pane
   return {
     label = result.label,
@@ -17,7 +17,7 @@ end
 
 ---@param list table[]
 ---@return string
-function rows.format(list)
+function output.format(list)
   local cells = {}
   for i, row in ipairs(list) do
     local prompt = row.prompt and "prompt " .. row.prompt
@@ -26,4 +26,4 @@ function rows.format(list)
   return bridge.text.table(cells)
 end
 
-return rows
+return output

@@ -1,4 +1,4 @@
--- The MCP entry in an agent's settings. The agent's own command writes it.
+-- Finds, adds and removes the MCP entry in an agent's settings. The agent's own command adds it.
 local jsonc, programs = require("internal.setup.jsonc"), require("internal.setup.programs")
 local files, fs = require("internal.setup.files"), bridge.fs
 
@@ -61,10 +61,10 @@ local function run(agent, argv, wanted)
     or not wanted and not command
   if result.code ~= 0 or not done then
     path = path or agent.config[1]
-    local marked = (fs.read(path) or ""):sub(1, 3) == BOM
+    local has_bom = (fs.read(path) or ""):sub(1, 3) == BOM
     bridge.fail("system", ("`%s` did not change %s"):format(table.concat(argv, " "), path), {
       detail = ((result.stderr .. result.stdout):gsub("\27%[[%d;]*m", ""):gsub("\r", "")),
-      hint = marked and "the file starts with a byte order mark: save it without one" or nil,
+      hint = has_bom and "the file starts with a byte order mark: save it without one" or nil,
     })
   end
 end
@@ -103,13 +103,11 @@ function entry.install(agent)
     if old then remove(agent) end
     run(agent, argv, true)
   end)
+  local replaced = old and "the old one ran '" .. old .. "'; " or ""
   return {
     outcome = old and "updated" or "added",
     path = select(2, entry.find(agent)),
-    note = (old and "the old one ran '" .. old .. "'; " or "")
-      .. "restart "
-      .. agent.name
-      .. " to use it",
+    note = replaced .. "restart " .. agent.name .. " to use it",
   }
 end
 

@@ -1,4 +1,4 @@
--- What `doctor` finds out about the user's own files, and about any profile that fails on a pane.
+-- Checks the user's own Lua files, and reports any agent profile that fails.
 local profiles = require("internal.agent.profiles")
 
 ---@param report bridge.Report
@@ -15,22 +15,16 @@ return function(report)
     if problem then
       local next_step = profiles.is_own(name) and "correct or remove that file"
         or "report it, with the output of `tmux-bridge status --explain`"
-      table.insert(report.problems, { problem = problem, next_step = next_step })
+      report.problem(problem, next_step)
     end
   end
   for namespace, members in pairs(require("api")) do
     for _, name in ipairs((bridge.scripts("lib/" .. namespace))) do
-      local problem = ("lib/%s/%s.lua is ignored, since `%s` is built in"):format(
-        namespace,
-        name,
-        name
-      )
+      local ignored = "lib/%s/%s.lua is ignored, since `%s` is built in"
       if members[name] then
-        table.insert(report.problems, { problem = problem, next_step = "rename that file" })
+        report.problem(ignored:format(namespace, name, name), "rename that file")
       end
     end
   end
-  if own[1] then
-    table.insert(report.facts, { name = "own profiles", value = table.concat(own, ", ") })
-  end
+  if own[1] then report.fact("own profiles", table.concat(own, ", ")) end
 end
