@@ -40,6 +40,7 @@ plan.OBSTACLES = OBSTACLES
 ---@field never_showed? boolean The input box has been watched, and empty, ever since the paste.
 ---@field saw_work? boolean The screen has shown work since the key.
 ---@field left? boolean The input box has been empty since the key.
+---@field back_at? number Since when it has looked as if the agent had given the message back.
 ---@field blocked_at? number
 ---@field ours? boolean The input box held the message at the last look.
 ---@field since? number When `ours` last changed.
@@ -106,9 +107,12 @@ end
 ---@param now number
 ---@return bridge.Action?
 local function while_in_box(progress, facts, now)
+  if facts.unread or facts.running then progress.behind_at = now end
   local stored = facts.trace == "stored" or facts.trace == "answered"
   if stored or progress.left and progress.outcome == "delivered" then
-    if facts.state ~= "draft" or now - progress.since <= STEADY_SECONDS then return end
+    -- The screen may be older than the record.
+    progress.back_at = math.max(progress.back_at or now, progress.since, progress.behind_at or 0)
+    if facts.state ~= "draft" or now - progress.back_at <= STEADY_SECONDS then return end
     return failed("interrupted_turn", "the agent gave the message back unanswered", facts)
   end
   if not facts.keys then return without_keys(facts) end
@@ -116,7 +120,6 @@ local function while_in_box(progress, facts, now)
   local due = progress.since + (facts.key_delay or 0)
   if progress.phase == "pressed" then
     -- An agent that has not yet handled the first key would submit the text twice.
-    if facts.unread or facts.running then progress.behind_at = now end
     local retry_at = (progress.pressed_at or progress.began)
       + RETRY_SECONDS * 2 ^ math.max(presses - 1, 0)
     due = math.max(due, retry_at, (progress.behind_at or 0) + CALM_SECONDS)
