@@ -5,57 +5,55 @@
 ---@class bridge.Pane
 local pane = {}
 
----Runs shell code in the pane's own bash, zsh, fish or sh, so `cd` and variables last. It needs no
----prior read. It fails with kind "refused" unless the pane is at an empty prompt. After a `timeout`
----(by default there is none) the command goes on. See [shells.md](shells.md).
+---Runs shell code in the pane's own bash, zsh, fish or sh, so `cd` and variables persist. It needs
+---no prior read. Raises `refused` unless the shell is at an empty prompt. After a `timeout`
+---(default: none) the command keeps running. See [Shells](shells.md).
 ---```lua run
 ---local result = bridge.pane("shell"):exec("make test", { timeout = 600 })
 ---if result.code ~= 0 then print(result.output) end
 ---```
 ---@param command string
 ---@param options? { timeout?: number }
----@return bridge.ExecResult
+---@return bridge.ExecResult # The command's output and exit code.
 function pane:exec(command, options) end
 
 ---@class bridge.ExecResult
 ---@field output string Stdout and stderr together, without terminal escapes.
----@field code integer The exit code; 130 after a Ctrl-C.
+---@field code integer The exit code, or 130 after Ctrl-C.
 
----How the pane's innermost terminal hands over input: as whole lines, as keys, or to a line editor.
----@return "lines"|"keys"|"editor"|nil mode Nil if the terminal cannot be opened.
-function pane:input_mode() end
+-- # Capturing a shell's output
 
----The primitive under `exec`: calls `fn` with a tap, and cleans up however that ends.
+---Calls `fn` with a tap, and cleans up afterwards, even if `fn` fails. `exec` is built on this.
 ---@generic T
 ---@param fn fun(tap: bridge.Tap): T
----@return T
+---@return T # The result of `fn`.
 function pane:tap(fn) end
 
----A private folder on the pane's host, from which its shell can source the script `run`. The script
----keeps the FIFO `held` open while it runs, and makes the file `done` if it reaches its end.
+---A private folder on the pane's machine, with a script named `run` for the shell to source. The
+---script must keep the FIFO `held` open while it runs, and create the file `done` when it finishes.
 ---@class bridge.Tap
 local tap = {}
 
----Borrows the pane's `pipe-pane` if it is free. If not, the script must write to the FIFO `out`.
----@return string folder
----@return boolean piped
+---Waits until the folder exists, and takes over the pane's `pipe-pane` if nothing else is using it.
+---@return string folder The folder's path.
+---@return boolean piped False if `pipe-pane` was in use. The script must then write its output to the FIFO `out`.
 function tap:open() end
 
----Writes `run`. Call it once, after `open`.
+---Writes the script `run`. Call it once, after `open`.
 ---@param script string
 function tap:store(script) end
 
----Presses keys in one step, unless the cursor has moved since `screen` or a person pressed a key in
----the pane within the last second or two. `set` changes pane options in that step.
+---Presses keys, unless the cursor has moved since `screen` was captured, or a person pressed a key
+---in the pane in the last 1 to 2 seconds. The check, the keys and `set` are one atomic step.
 ---@param screen bridge.Screen
 ---@param keys string[]
----@param options? { set?: table<string, string> }
----@return boolean pressed
+---@param options? { set?: table<string, string> } `set` holds pane options to change.
+---@return boolean # True if the keys were pressed.
 function tap:press(screen, keys, options) end
 
----The output up to `marker`, without terminal escapes. An error names `what` was awaited.
+---Reads output until `marker` appears.
 ---@param marker string
----@param options? { what?: string, patience?: number }
----@return string output
----@return boolean found False if the shell left the script, the pane closed or `patience` seconds passed.
+---@param options? { what?: string, patience?: number } `what` names the awaited thing in error messages.
+---@return string output The output before the marker, without terminal escapes.
+---@return boolean found False if the script ended, the pane closed or `patience` seconds passed first.
 function tap:read(marker, options) end

@@ -1,21 +1,19 @@
 ---@meta
 
--- # Primitives
+-- # Parsing JavaScript
 
----What `require("lib.javascript")` returns.
+---The module that `require("lib.javascript")` returns.
 ---@class bridge.JavaScript
 local javascript = {}
 
----Every call of `tools.NAME(...)` that a script of Codex can make, in source order, where `object`
----is `"tools"`. The script is parsed and never run, so a call may happen once, many times or not at
----all. Returns nil and the reason if the script
----[does not prove its calls](approvals.md#codexs-scripts).
+---Finds every `OBJECT.NAME(...)` call that a script can make. The script is parsed and never run,
+---so each call may happen once, many times or not at all.
 ---@param source string
----@param object string
----@return bridge.JavaScriptCall[]?
----@return string?
+---@param object string `"tools"` for a Codex script.
+---@return bridge.JavaScriptCall[]? calls The calls in source order, or nil if they [cannot all be determined](approvals.md#codexs-scripts).
+---@return string? reason Why they cannot be determined.
 function javascript.calls(source, object) end
 
 ---@class bridge.JavaScriptCall
 ---@field name string Such as `"exec_command"`.
----@field arguments any[] As `bridge.json.decode` would give them.
+---@field arguments any[] The values, as `bridge.json.decode` would return them.

@@ -6,73 +6,71 @@
 ---@field version string The version of tmux-bridge.
 bridge = {}
 
----The one pane that a target names: a label, a pane id (`%3`), `session:window[.pane]` or a window
----index. The match is exact. Raises `not_found` or `ambiguous`.
+---Finds a pane by its [target](commands.md#targets): a label, a pane id (`%3`),
+---`session:window[.pane]` or a window index. Raises `not_found` or `ambiguous`.
 ---```lua run
 ---local shell = bridge.pane("shell")
 ---print(shell.id, shell.cwd)
 ---```
 ---@param target string|bridge.Pane
----@return bridge.Pane
+---@return bridge.Pane # The one pane that matches exactly.
 function bridge.pane(target) end
 
----The panes that a selector names, each once and in its order; with no selector, every pane. A
----selector is a comma list of targets and label globs (`"claude,worker-*"`), or a list of selectors
----and panes. A target that names no pane is an error, unless `lenient` is set.
+---Finds panes by a selector: a comma-separated list of targets and label globs (`"claude,worker-*"`),
+---or a Lua list of selectors and panes. With no selector, it finds every pane.
 ---@param selector? string|bridge.Pane|(string|bridge.Pane)[]
----@param options? { lenient?: boolean }
----@return bridge.Pane[]
+---@param options? { lenient?: boolean } `lenient` skips a target that matches no pane, which is otherwise an error.
+---@return bridge.Pane[] # The panes in the selector's order, without duplicates.
 function bridge.panes(selector, options) end
 
----The pane that this program runs in, or nil outside the server.
----@return bridge.Pane?
+---@return bridge.Pane? # The pane that this script runs in, or nil if it runs outside the server.
 function bridge.self() end
 
----Its fields hold what tmux last said, and cannot be set. One pane is one value, so panes can be
----compared and used as keys. It prints as `claude (%3)`.
+---A tmux pane. Its fields are read-only, and hold what tmux last reported. The same pane is always
+---the same Lua value, so you can compare panes and use them as table keys. It prints as `claude (%3)`.
 ---@class bridge.Pane
 ---@field id string Such as `%3`.
 ---@field label? string
 ---@field position string `session:window.pane`
----@field session string
+---@field session string The session's name.
 ---@field session_id string
 ---@field window integer The window's index.
 ---@field window_id string
 ---@field window_name string
----@field index integer Within its window.
----@field width integer
----@field height integer
----@field command string tmux's name for the foreground program. After `processes`, that of the one inside any [wrapper](shells.md#wrappers).
----@field cwd string
----@field pid integer Of the program that the pane started with.
----@field dead boolean That program has exited, and tmux keeps the pane.
+---@field index integer The pane's index in its window.
+---@field width integer In columns.
+---@field height integer In rows.
+---@field command string tmux's name for the foreground program. After a call of `processes`, `agent` or `state`, it names the program inside any [wrapper](shells.md#wrappers).
+---@field cwd string The working folder.
+---@field pid integer The pid of the program that the pane started with.
+---@field dead boolean True if that program has exited and tmux has kept the pane open.
 ---@field server bridge.Server
 ---@field server_pid integer
 ---@operator concat(any): string
 local pane = {}
 
----Brings the fields up to date. Raises `dead` if the pane is gone.
----@return bridge.Pane
+---Updates the fields from tmux. Raises `dead` if the pane has closed.
+---@return bridge.Pane # The same pane.
 function pane:refresh() end
 
----Gives the pane a label, and shows it on the border. Raises `refused` if another pane has it.
+---Labels the pane, and shows the label on its border. Raises `refused` if another pane has that label.
 ---@param label string
----@return bridge.Pane
+---@return bridge.Pane # The same pane.
 function pane:name(label) end
 
 -- # Reading and typing
 
----The last 50 lines, or as many as asked for, with wrapped rows joined. `all` gives the whole
----scrollback, and `new` only what appeared or changed since this script's last `read`. Counts as a
----read: `type`, `keys` and `message` each need one, use it up, and raise `guard` without it.
+---Reads the pane's last lines (default: 50). This counts as a read for the
+---[read guard](workflows.md#the-read-guard): `type`, `keys` and `message` raise `guard` without one.
 ---@param lines? integer
----@param options? { all?: boolean, new?: boolean }
----@return string
+---@param options? { all?: boolean, new?: boolean } `all` reads the whole scrollback. `new` reads only what appeared or changed since this script's last `read`, if there was one.
+---@return string # The text, with wrapped rows joined into lines.
 ---@overload fun(self: bridge.Pane, options: { all?: boolean, new?: boolean }): string
 function pane:read(lines, options) end
 
----Types text, and with `enter` presses Enter. Long text, or several lines, go as one paste. Text
----with a control character, or over 16 MiB, raises `invalid`, and none of it is sent.
+---Types text, then presses Enter if `enter` is set. Long or multi-line text goes as one paste. It
+---raises `invalid` and sends nothing if the text is over 16 MiB, or has a control character other
+---than newline and tab.
 ---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
@@ -83,24 +81,22 @@ function pane:read(lines, options) end
 ---@param options? { enter?: boolean }
 function pane:type(text, options) end
 
----Presses keys by their tmux names (`Enter`, `C-c`, `Up`) or usual ones (`Esc`, `Ctrl-C`). A word
----that names no key is typed.
+---Presses keys, given by their tmux names (`Enter`, `C-c`, `Up`) or common names (`Esc`, `Ctrl-C`).
+---A word that is not a key name is typed as text.
 ---@param key string
 ---@param ... string
 function pane:keys(key, ...) end
 
----Types text behind a header that says who it is from, without Enter. Raises `refused` while the
----pane shows a dialog.
+---Types a header that names the sender, then the text, without pressing Enter. Raises `refused` if
+---the pane shows a dialog.
 ---@param text string
 function pane:message(text) end
 
 -- # Waiting
+-- A wait has no time limit unless you give `timeout`. It raises `dead` if the pane dies.
 
----Waits until a regular expression matches the screen or later output. Returns its groups, or the
----whole match if it has none, and counts as a read. `new` ignores what is there already: it counts
----from just before this task's last input to the pane or, after a look or a sleep, from now.
----Like every wait, it has no limit without `timeout`, and raises `dead` if the pane dies.
----To answer a dialog, the match must span all of it; or else call `read` first.
+---Waits until a regular expression matches the screen or later output. It counts as a read, but lets
+---you answer a dialog only if the match covers the whole dialog. Otherwise call `read` first.
 ---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
@@ -108,32 +104,30 @@ function pane:message(text) end
 ---print(shell:wait([[^(\d+) passed]], { new = true, timeout = 60 }))
 ---```
 ---@param pattern string
----@param options? { timeout?: number, new?: boolean }
----@return string ...
+---@param options? { timeout?: number, new?: boolean } `new` ignores earlier output. New output starts just before this task's last input to the pane, or at this call if the task has since slept or looked at the pane.
+---@return string ... The pattern's groups, or the whole match if it has no groups.
 function pane:wait(pattern, options) end
 
----Waits for the first of several patterns, calls its function with the groups, and returns what
----that returns. A case that is no function is itself returned. Each call goes on where the last
----match ended, so no text matches twice. Counts as a read; `new` is as in `wait`.
+---Waits until one of several patterns matches. Each call continues where the previous match ended,
+---so no text matches twice. It counts as a read, and `new` works as in `wait`.
 ---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
 ---shell:type("test -d / && echo found || echo missing", { enter = true })
 ---assert(shell:expect({ ["^found$"] = true, ["^missing$"] = false }, { new = true }))
 ---```
----@param cases table<string, any>
+---@param cases table<string, any> Maps each pattern to a plain value, or to a function that is called with the groups.
 ---@param options? { timeout?: number, new?: boolean }
----@return any ...
+---@return any ... The value of the pattern that matched first, or the results of its function.
 function pane:expect(cases, options) end
 
----Waits until the pane has had no output for this long. Counts as a read, though not of a dialog.
+---Waits until the pane has printed nothing for this long. It counts as a read, except of a dialog.
 ---@param seconds number
 ---@param options? { timeout?: number }
 function pane:wait_quiet(seconds, options) end
 
----An iterator over each new line, once it is finished. It starts where `new` does in `wait`, and
----`timeout` is for each line. Its second value is true if lines before this one left the
----scrollback unseen. It does not count as a read.
+---Follows new output line by line, from the same point as `wait` with `new`. `timeout` applies to
+---each line. It does not count as a read.
 ---```lua run
 ---local shell = bridge.pane("shell")
 ---shell:read()
@@ -143,27 +137,30 @@ function pane:wait_quiet(seconds, options) end
 ---end
 ---```
 ---@param options? { timeout?: number }
----@return fun(): string, boolean
+---@return fun(): string, boolean # An iterator. It gives each finished line, and true if lines before it [may have been missed](shells.md#following-output).
 function pane:lines(options) end
 
 -- # Agents
 
----What the pane's program is doing, judged from the screen that is given, or else a fresh one. For
----an agent with no `records`, it may watch the pane for up to a second to see whether that keeps still.
----@param screen? bridge.Screen
----@return bridge.State
----@return bridge.Observation
+---Finds out what the pane's program is doing. If the agent's profile has no `records`, this may watch
+---the pane for up to 1 second to see whether the screen is changing.
+---@param screen? bridge.Screen The screen to judge. Default: a new capture.
+---@return bridge.State state The current state.
+---@return bridge.Observation details The reason for the state, the input box and any dialog. See [bridge.Observation](extending.md#bridgeobservation).
 function pane:state(screen) end
 
----Waits until the pane is in one of these states. Counts as a read, though not of a dialog.
+---[Agents](agents.md#states) explains each state.
+---@alias bridge.State "idle"|"draft"|"working"|"asking"|"starting"|"shell"|"dead"|"unknown"
+
+---Waits until the pane is in one of these states. It counts as a read, except of a dialog.
 ---@param states bridge.State|bridge.State[]
 ---@param options? { timeout?: number }
----@return bridge.State
----@return bridge.Observation
+---@return bridge.State state The state that was reached.
+---@return bridge.Observation details As for `pane:state`. If the pane has closed, it has only `state` and `rule`.
 function pane:wait_state(states, options) end
 
----The profile that knows the pane's program: an agent's, else `"shell"`, else `"generic"`.
----@return string name
----@return bridge.Profile
----@return bridge.Process?
+---Identifies the program in the pane.
+---@return string name The agent's name, such as `"claude"`. It is `"shell"` for a shell, and `"generic"` for any other program.
+---@return bridge.Profile profile The [profile](extending.md#bridgeprofile) with that name.
+---@return bridge.Process? process The agent's process, or nil if the program is not an agent.
 function pane:agent() end

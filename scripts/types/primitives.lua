@@ -1,37 +1,35 @@
 ---@meta
 
--- # Primitives
--- The bundled commands are built from these. A workflow seldom needs them.
+-- # Screens
 
 ---@class bridge.Pane
 local pane = {}
 
----The screen now, with the values of the tmux `options` named. It does not count as a read.
----@param options? { options?: string[] }
----@return bridge.Screen
+---Captures the screen. This does not count as a read.
+---@param options? { options?: string[] } `options` names tmux options whose values to capture too.
+---@return bridge.Screen # The screen as it is now.
 function pane:screen(options) end
 
 ---@class bridge.Screen
----@field lines string[] Its rows, as plain text.
+---@field lines string[] The rows, as plain text.
 ---@field width integer
 ---@field height integer
----@field cursor_x integer From 0.
----@field cursor_y integer From 0.
+---@field cursor_x integer The cursor's column, counted from 0.
+---@field cursor_y integer The cursor's row, counted from 0.
 ---@field cursor_visible boolean
----@field title string
----@field alternate boolean A full-screen program is showing.
----@field command string
+---@field title string The pane's title.
+---@field alternate boolean True if a full-screen program is using the alternate screen.
+---@field command string tmux's name for the foreground program.
 ---@field pid integer
 ---@field dead boolean
----@field exit_code? integer Of a dead pane's program.
----@field reader? string After `recheck` in a command: the number of the calling pane, or `outside`.
----@field locked boolean A sender holds the pane's lock.
----@field options table<string, string> Those that were asked for, and are set.
+---@field exit_code? integer The exit code of the program, if the pane is dead.
+---@field reader? string Set by `recheck` in a command: the calling pane's id without its `%`, or `outside`.
+---@field locked boolean True if a sender holds the pane's lock.
+---@field options table<string, string> The requested tmux options. Unset ones are left out.
 local screen = {}
 
----The runs of one style in a row, counted from 1. A row off the screen has none.
----@param row integer
----@return bridge.Span[]
+---@param row integer Counted from 1.
+---@return bridge.Span[] # The row, split wherever its style changes. Empty if the row is off the screen.
 function screen:spans(row) end
 
 ---@class bridge.Span
@@ -39,261 +37,218 @@ function screen:spans(row) end
 ---@field dim boolean
 ---@field bold boolean
 ---@field inverse boolean
----@field fg? string Nil for the default colour.
----@field bg? string
+---@field fg? string The text colour, or nil for the default.
+---@field bg? string The background colour, or nil for the default.
 
----The runs of visible characters in a row. One ends at a blank, at a change of style, and where line
----drawing meets other text. A single blank in reverse video, which is often a caret, counts as one.
+---Splits a row into words. A word ends at a space, at a change of style, and where box-drawing
+---characters meet other text. One space in reverse video is also a word, since it is often a cursor.
 ---@param row integer
----@return bridge.ScreenWord[]
+---@return bridge.ScreenWord[] # The words, from left to right.
 function screen:words(row) end
 
 ---@class bridge.ScreenWord: bridge.Span
----@field x integer Its first column, from 0.
----@field stop integer The column after its last.
+---@field x integer The word's first column, counted from 0.
+---@field stop integer The column just after the word.
 
----A screen made from the output of `capture-pane -e`, to test a profile with. It is 80 columns wide
----by default.
+---Builds a screen from the output of `capture-pane -e`, for testing a profile.
 ---@param capture string
 ---@param options? { width?: integer, height?: integer, cursor_x?: integer, cursor_y?: integer, cursor_visible?: boolean, title?: string, alternate?: boolean }
----@return bridge.Screen
+---@return bridge.Screen # The screen. It is 80 columns wide unless you give `width`.
 function bridge.screen(capture, options) end
 
----Calls `fn` now, whenever the screen may have changed, and at least `every` so many seconds, until
----it returns a true value; then returns its results. After nil it may return why not, which a
----timeout shows along with `what`, and then the most seconds until the next call.
----`read` makes it count as a read, though not of a dialog. `options` is as in `screen`.
+---Calls `fn` now, and again whenever the screen may have changed, until it returns a true value. To
+---keep waiting, `fn` returns nil. It may add a reason, which a timeout error shows, and then the most
+---seconds to wait before the next call.
 ---@param fn fun(screen: bridge.Screen): ...
----@param options? { timeout?: number, what?: string, every?: number, options?: string[], read?: boolean }
----@return any ...
+---@param options? { timeout?: number, what?: string, every?: number, options?: string[], read?: boolean } `what` names the awaited thing in errors. `every` is the most seconds between calls. `options` is as in `pane:screen`. `read` makes the wait count as a read, except of a dialog.
+---@return any ... The results of the last call of `fn`.
 function pane:watch(fn, options) end
 
----The screen now, the rows that differ from the last read, and the other rows that it left out.
----Raises `guard` if there was no read.
----@return bridge.Screen
----@return integer[] changed
----@return integer[] unshown
+-- # Low-level input
+
+---Compares the screen with the caller's last read. Raises `guard` if there was no read.
+---@return bridge.Screen screen The screen as it is now.
+---@return integer[] changed The numbers of the rows that changed since that read.
+---@return integer[] unshown The numbers of the other rows that the read did not show.
 function pane:recheck() end
 
----Gives pastes, then text, then keys, in one step or not at all. It needs no read, and looks for no
----dialog.
+---Sends pastes, then text, then keys, as one atomic step. It needs no prior read, and does not check
+---for a dialog.
 ---@param options? bridge.Input
 function pane:input(options) end
 
 ---@class bridge.Input
----@field pastes? string[] Each a paste of its own.
----@field text? string Keystrokes if it is one short line, else a paste.
----@field quoted? boolean Types all of `text`, with Ctrl-V before each newline and tab, for a line editor.
----@field keys? string[] tmux's names for them. Other words are typed.
----@field after? bridge.Screen Raises `changed` if the pane was restarted since. One from `recheck` uses up the read.
----@field same_program? boolean Raises `changed` if the foreground program is another by now. Inside a [wrapper](shells.md#wrappers), that is checked just before the input, not in the same step.
+---@field pastes? string[] Each string is a separate paste.
+---@field text? string Sent as keystrokes if it is one short line, and otherwise as a paste.
+---@field quoted? boolean Send all of `text` as keystrokes, with Ctrl-V before each newline and tab, for a line editor.
+---@field keys? string[] tmux key names. Any other word is typed as text.
+---@field after? bridge.Screen Raise `changed` if the pane has restarted since this screen. A screen from `recheck` also uses up the read.
+---@field same_program? boolean Raise `changed` if the foreground program has changed. Inside a [wrapper](shells.md#wrappers), this is checked just before the input, not in the same step.
 ---@field set? table<string, string|false> Pane options to change in the same step.
 
----Returns what `fn` returns, and holds the pane's lock meanwhile: other tasks and processes can give
----it no input. `timeout` bounds the wait for the lock.
+---Calls `fn` while holding the pane's lock, so that no other task or process can send it input.
 ---@param fn function
----@param options? { timeout?: number }
----@return any ...
+---@param options? { timeout?: number } `timeout` limits the wait for the lock.
+---@return any ... The results of `fn`.
 function pane:lock(fn, options) end
 
----Sets pane options, such as `@name`. False unsets one.
+---Sets pane options, such as `@name`. The value false unsets an option.
 ---@param options table<string, string|number|false>
 function pane:set(options) end
 
----How many bytes of a line the terminal keeps, if the pane's program reads whole lines. Raises
----`refused` if the terminal is inside a wrapper and cannot be opened.
----@return integer?
+---Finds out how the pane's innermost terminal passes input to its program.
+---@return "lines"|"keys"|"editor"|nil # As whole lines, as single keys, or to a line editor. Nil if the terminal cannot be opened.
+function pane:input_mode() end
+
+---Raises `refused` if the terminal is inside a wrapper and cannot be opened.
+---@return integer? # The longest input line that the terminal accepts, in bytes. Nil if the program does not read whole lines.
 function pane:line_limit() end
 
----The foreground processes, parents first. Under a [wrapper](shells.md#wrappers) such as `script`,
----they are those of the innermost terminal.
----@return bridge.Process[]
+---Checks for input that the program has not read. Terminals that cannot be opened are skipped.
+---@param options? { discard?: boolean } `discard` also throws that input away.
+---@return integer # The number of unread bytes. Always 0 over ssh.
+function pane:unread(options) end
+
+-- # Processes
+
+---Under a [wrapper](shells.md#wrappers) such as `script`, this looks at the innermost terminal.
+---@return bridge.Process[] # The pane's foreground processes, parents first.
 function pane:processes() end
 
----The same for many panes, in one look.
+---Like `pane:processes`, for many panes in one request.
 ---@param panes bridge.Pane[]
----@return bridge.Process[][]
+---@return bridge.Process[][] # One list for each pane, in the same order.
 function bridge.processes(panes) end
 
 ---@class bridge.Process
----@field pid integer 0 where processes cannot be seen, as from a container.
+---@field pid integer 0 if the processes cannot be seen, as from inside a container.
 ---@field argv string[]
 
----The pane that seems to be calling, and this program's ancestors that have no terminal: one of
----those may be a daemon that serves other panes too.
----@return bridge.Pane?
----@return bridge.Process[]
+---@return boolean? # True if the pane's program is blocked in a read. Nil on macOS, which does not report that.
+function pane:is_reading() end
+
+---@return boolean # True if a foreground process is running or waiting for a CPU. Always false on macOS and over ssh.
+function pane:is_running() end
+
+---Gives the evidence behind `bridge.self`, which is usually what you want.
+---@return bridge.Pane? pane The pane that appears to be calling, or nil if there is none.
+---@return bridge.Process[] ancestors This process's ancestors that have no terminal. If one is a daemon shared by several panes, `pane` may be wrong.
 function bridge.caller() end
 
----Returns `fn` with its arguments checked as those of `bridge` are, against a signature such as
----`"pane:greet(self: pane, who: string, {loud: boolean})"`. `fn` always gets an options table. Types
----are Lua's, `any`, `integer`, `count`, `seconds`, `strings`, `pane`, `server` and `screen`; `a|b` is
----either, `a?` is optional, and `...name` takes the rest.
+---Starts a background program that outlives this one. It has no terminal, input or output.
+---@param argv string[]
+---@return integer # The program's pid.
+function bridge.detach(argv) end
+
+-- # Writing commands and methods
+
+---Adds argument checks to a function, from a signature such as
+---`"pane:greet(self: pane, who: string, {loud: boolean})"`. The types are Lua's own, plus `any`,
+---`integer`, `count`, `seconds`, `strings`, `pane`, `server` and `screen`. `a|b` accepts either type,
+---`a?` is optional, and `...name` takes the remaining arguments.
 ---@generic F: function
 ---@param signature string
----@param fn F
----@return F
+---@param fn F If the signature has options, `fn` gets a table of them even when the caller gives none.
+---@return F # A function that checks its arguments and then calls `fn`.
 function bridge.define(signature, fn) end
 
----The names of the scripts in a folder such as `"commands"`, bundled or the user's.
+---Lists the scripts in a folder such as `"commands"`.
 ---@param folder string
----@return string[]
----@return table<string, boolean> own Those that are in the config folder.
+---@return string[] names The names of the bundled scripts and the user's, sorted and without `.lua`.
+---@return table<string, boolean> own True for each name that has a file in the user's config folder.
 function bridge.scripts(folder) end
 
----The source of a bundled script, such as `"commands/read.lua"`.
----@param path string
----@return string?
+---@param path string Such as `"commands/read.lua"`.
+---@return string? # The source of that bundled script, or nil if there is none.
 function bridge.bundled(path) end
 
----A file's text, or stdin's for `"-"`, up to 16 MiB.
----@param path string
----@return string
-function bridge.read_text(path) end
-
 ---@class bridge
----@field terminal? { width: integer, height: integer } The size of stdout, if that is a terminal.
+---@field terminal? { width: integer, height: integer } The terminal's size, or nil if stdout is not a terminal.
 
----Files on this machine. What it creates, only the owner can read.
+---Calls `fn` with a named value that `bridge.context` can read. The tasks that `all`, `race` and
+---`map` start inside `fn` see the value too.
+---@param name string
+---@param value any
+---@param fn function
+---@return any ... The results of `fn`.
+function bridge.within(name, value, fn) end
+
+---@param name string
+---@return any # The value that the innermost `bridge.within` gave this name, or nil.
+function bridge.context(name) end
+
+---@return integer # A number that identifies the calling task.
+function bridge.task_id() end
+
+---Prepares text to be sent to a pane. Raises `invalid` if it cannot be sent.
+---@param text string
+---@return string # The text with any byte order mark removed, and CRLF changed to LF.
+function bridge.text.clean(text) end
+
+---Raises `invalid` if the text is not a valid label.
+---@param text string
+---@return string # The same text.
+function bridge.text.label(text) end
+
+---@param word string
+---@param known string[]
+---@return string? # A hint such as `"did you mean 'x'?"`, or nil if no known word is close.
+function bridge.text.suggest(word, known) end
+
+---@param text string
+---@return string # A hash of 32 hex digits. It is not cryptographic, so collisions can be made on purpose.
+function bridge.text.hash(text) end
+
+---@return string # Ten random letters and digits.
+function bridge.text.id() end
+
+-- # Local files
+
+---These functions work on this machine. Only the owner can read the files that they create.
 ---@class bridge.fs
 ---@field state string The folder in which tmux-bridge keeps its state.
----@field program string The path of this program.
+---@field program string The path of the tmux-bridge binary.
 bridge.fs = {}
 
----The sorted names in a folder. A missing one has none.
 ---@param folder string
----@return string[]
+---@return string[] # The names in the folder, sorted. Empty if the folder does not exist.
 function bridge.fs.list(folder) end
 
----What is at a path, if anything. Its `path` is absolute, with links followed.
 ---@param path string
----@return { id: string, path: string, folder: boolean, size: integer, modified: number }?
+---@return { id: string, path: string, folder: boolean, size: integer, modified: number }? # Nil if the path does not exist. `id` is the inode number, `path` is absolute with links followed, `size` is in bytes, and `modified` is a Unix time.
 function bridge.fs.stat(path) end
 
----A file's content, or nil if it is missing, and the `id` that `stat` gives it.
 ---@param path string
----@param options? { offset?: integer, limit?: integer }
----@return string?
----@return string?
+---@param options? { offset?: integer, limit?: integer } Reads at most `limit` bytes (default: 256 MiB), starting at `offset`.
+---@return string? content The bytes read, or nil if the file does not exist.
+---@return string? id The file's `id`, as in `stat`.
 function bridge.fs.read(path, options) end
 
----Adds a line in one write, so that processes can share a file. With `sync` it is on disk at return.
----A file that has reached `rotate` bytes first becomes `PATH.1`.
+---Appends a line in a single write, so that several processes can share the file.
 ---@param path string
 ---@param line string
----@param options? { sync?: boolean, rotate?: integer }
+---@param options? { sync?: boolean, rotate?: integer } `sync` waits until the line is on disk. A file that has reached `rotate` bytes is first renamed to `PATH.1`.
 function bridge.fs.append(path, line, options) end
 
----Replaces a file in one step, and makes its folder if need be.
+---Replaces a file atomically, and creates its folder if needed.
 ---@param path string
 ---@param text string
 function bridge.fs.write(path, text) end
 
----Moves a file or a folder, and makes the folder above it if need be.
+---Moves a file or a folder, and creates the new parent folder if needed.
 ---@param from string
 ---@param to string
 function bridge.fs.rename(from, to) end
 
----Removes a file or an empty folder, and says whether it did.
+---Removes a file or an empty folder.
 ---@param path string
----@return boolean
+---@return boolean # True if it was removed.
 function bridge.fs.remove(path) end
 
----Takes the lock of an existing file or folder if it is free, and keeps it while `fn` runs, or with
----no `fn` until this process ends. Returns whether it did, and then the results of `fn`.
+---Locks an existing file or folder, without waiting. It holds the lock while `fn` runs or, with no
+---`fn`, until this process ends.
 ---@param path string
 ---@param fn? function
----@return boolean
----@return any ...
+---@return boolean locked False if the lock is taken or the path does not exist. `fn` is then not called.
+---@return any ... The results of `fn`.
 function bridge.fs.lock(path, fn) end
-
----Calls `fn`. Within it, and in the tasks of its `all`, `race` and `map`, `context` gives the value.
----@param name string
----@param value any
----@param fn function
----@return any ...
-function bridge.within(name, value, fn) end
-
----The value that the nearest `within` gave this name, or nil.
----@param name string
----@return any
-function bridge.context(name) end
-
----A number that only the calling task has.
----@return integer
-function bridge.task_id() end
-
----Starts a program that outlives this one, with no terminal, input or output. Returns its pid.
----@param argv string[]
----@return integer
-function bridge.detach(argv) end
-
----Whether the pane's program is blocked in a read. Nil on macOS, which does not show that.
----@return boolean?
-function pane:is_reading() end
-
----Whether a foreground process is computing, or waiting for a processor. False on macOS and on
----other hosts.
----@return boolean
-function pane:is_running() end
-
----How many bytes of input the pane's program has not read, which `discard` drops. It leaves out
----terminals that cannot be opened, and is 0 on other hosts.
----@param options? { discard?: boolean }
----@return integer
-function pane:unread(options) end
-
----@class bridge.text
-bridge.text = {}
-
----The text as one word of sh, bash, zsh or fish.
----@param text string
----@return string
-function bridge.text.shell(text) end
-
----The text, escaped for where tmux expands formats.
----@param text string
----@return string
-function bridge.text.tmux(text) end
-
----The text with its control characters replaced, except newlines and tabs.
----@param text string
----@return string
-function bridge.text.printable(text) end
-
----The text as a pane would get it, with no byte order mark or CRLF. Raises `invalid` if it cannot be
----sent.
----@param text string
----@return string
-function bridge.text.clean(text) end
-
----Returns the text, or raises `invalid` if it cannot be a label.
----@param text string
----@return string
-function bridge.text.label(text) end
-
----Whether all of the text matches a pattern in which `*` is any run of characters and `?` any one.
----@param pattern string
----@param text string
----@return boolean
-function bridge.text.glob(pattern, text) end
-
----A hint, "did you mean 'x'?", if a known word is near enough.
----@param word string
----@param known string[]
----@return string?
-function bridge.text.suggest(word, known) end
-
----32 hex digits that tell texts apart. It is no defence against someone who wants two to match.
----@param text string
----@return string
-function bridge.text.hash(text) end
-
----Ten random letters and digits.
----@return string
-function bridge.text.id() end
-
----Rows of cells, lined up in columns.
----@param rows any[][]
----@return string
-function bridge.text.table(rows) end

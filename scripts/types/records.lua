@@ -1,101 +1,97 @@
 ---@meta
 
--- # An agent's records
+-- # Conversation records
 
----A profile's `records`: where the agent stores its conversations, and how to read one. Answers,
----the calls that dialogs ask about, and token counts all come from it. `lib.stored` has helpers.
+---A profile's `records` says where the agent stores its conversations and how to read them. Answers,
+---token counts and the tool calls behind dialogs all come from there.
 ---@class bridge.Records
----@field list fun(agent: bridge.RecordsAgent, since: number): bridge.Source[] Every conversation that changed since a Unix time, whichever pane it belongs to, subagents' included.
----@field reader fun(emit: bridge.Emit, source: bridge.Source): fun(record: table) Makes the function that gets each record in order. Reading may begin at any record, and any field may be missing or damaged.
----@field tools? table<string, bridge.Tool|"question"|"waits"|fun(call: bridge.Call, agent: bridge.RecordsAgent): bridge.Tool> By name. A tool that is not here has the kind `tool`. One that `waits` for a subagent or a detached call is left out while that has a call open.
----@field current? fun(agent: bridge.RecordsAgent): bridge.Source? The conversation that the process itself names, by a note or an open file. It is called at every look at the pane. Without it, text on the screen decides.
----@field loaded? fun(agent: bridge.RecordsAgent): bridge.Source[] When `current` gives none: all that the pane could show, with their subagents', if that is known to be fewer than `list` gives.
----@field rows? fun(agent: bridge.RecordsAgent, source: bridge.Source, since: number?): fun(): table[] For a store that is no JSON Lines file. Each call of the result gives the new records, beginning a little before `since`, or before the end.
----@field banner? string A Lua pattern for the row that begins a conversation, if an earlier one may still show above it.
----@field stores_every_ending? boolean Without it, a turn also ends when the pane has rested for 2 seconds with nothing new stored.
+---@field list fun(agent: bridge.RecordsAgent, since: number): bridge.Source[] Returns every conversation that changed since a Unix time, including those of other panes and of subagents.
+---@field reader fun(emit: bridge.Emit, source: bridge.Source): fun(record: table) Returns a function that is called with each record in order, and reports events through `emit`. Reading may start at any record, and any field may be missing or damaged.
+---@field tools? table<string, bridge.Tool|"question"|"waits"|fun(call: bridge.Call, agent: bridge.RecordsAgent): bridge.Tool> Describes each tool, by name. An unlisted tool has the kind `tool`. Use `"waits"` for one that waits for a subagent or a detached call: it is ignored while that has an unfinished call.
+---@field current? fun(agent: bridge.RecordsAgent): bridge.Source? Returns the conversation that the process is using, as shown by a status file or an open file. It is called each time the pane is checked. Without it, text on the screen decides.
+---@field loaded? fun(agent: bridge.RecordsAgent): bridge.Source[] Used when `current` gives nothing. Returns every conversation that the pane could be showing, including subagents'. Define it if that can be fewer than `list` gives.
+---@field rows? fun(agent: bridge.RecordsAgent, source: bridge.Source, since: number?): fun(): table[] For a conversation that is not a JSON Lines file. Returns a function that gives the new records on each call. It starts a little before `since`, or a little before the end if `since` is nil.
+---@field banner? string A Lua pattern for the screen row that starts a conversation. Needed if an earlier conversation may still show above it.
+---@field stores_every_ending? boolean True if the agent records the end of every turn. Otherwise a turn also ends when the pane has been idle for 2 seconds with no new record.
 
+---The running agent, as these functions see it.
 ---@class bridge.RecordsAgent
 ---@field pane bridge.Pane
----@field name string The profile's.
+---@field name string The profile's name.
 ---@field process bridge.Process
 ---@field env table<string, string> The environment that the process started with.
----@field started number When it started, as a Unix time.
----@field cache table The profile's own, kept for as long as the process runs.
+---@field started number When the process started, as a Unix time.
+---@field cache table For the profile's own use. It is kept while the process runs.
 
 ---One stored conversation.
 ---@class bridge.Source
----@field id string The agent's own id for it.
----@field path? string Its file or database. `current` and `loaded` may not know one yet.
----@field cwd? string
+---@field id string The agent's id for the conversation.
+---@field path? string Its file or database. `current` and `loaded` may leave it out if it is not known yet.
+---@field cwd? string Its working folder.
 ---@field parent? string For a subagent: the id of the conversation that started it.
----@field started? number When the process that runs it started, if that is not the pane's.
----@field running? boolean Whether a response or its calls are unfinished, if the store tells that cheaply.
----@field note? bridge.Note From `current`.
+---@field started? number When the process that runs the conversation started, if that is not the pane's process.
+---@field running? boolean True if a response or its tool calls are unfinished. Set it only if that is cheap to find out.
+---@field note? bridge.Note Set by `current`.
 
----What a running agent says about itself.
+---The status that a running agent reports about itself.
 ---@class bridge.Note
 ---@field activity? "working"|"asking"|"idle"
----@field reason string
----@field time number Since when.
+---@field reason string The evidence, in a few words, for `status --explain`.
+---@field time number When the activity began, as a Unix time.
 
+---Reports one event. A `message` from the user starts a turn, or joins the running one. `queued` is a
+---message that is stored but not yet started: emit it again as `message` when it starts. `text` is
+---the model's output.
 ---@alias bridge.Emit fun(type: "message"|"queued"|"text"|"call"|"result"|"usage"|"turn_end", event: bridge.RecordEvent)
 
----A `message` from the user begins a turn, or joins the one that runs. A `queued` one is stored but
----not yet taken up, and is emitted again when it is. `text` is the model's.
 ---@class bridge.RecordEvent
 ---@field type? string Set by `emit`.
----@field time? number A Unix time. The default is the record's `timestamp`, in ISO form and UTC.
----@field text? string Of a message, a text or a result. Of a `turn_end`: the error, or the answer if that is not the last response's text.
----@field response? string Of a text or usage: the id of the model's response. Its texts are joined, and its usage counts once.
----@field id? string Of a call and its result. A call with the id of an open one replaces it.
----@field tool? string Of a call.
----@field arguments? table Of a call.
----@field cwd? string Of a call.
----@field detached? boolean The call goes on after its turn has ended.
----@field usage? bridge.Usage
----@field model? string Of usage.
----@field status? "done"|"interrupted"|"error"|"limited" Of a `turn_end`.
----@field blocked? boolean Of a `turn_end` with the status `error`: a hook kept the message from the model, and `text` is its reason.
----@field after_rest? number The turn may yet go on. It ends with the next message, or once the pane has rested for this many seconds.
+---@field time? number A Unix time. Default: the record's `timestamp`, which must be ISO 8601 in UTC.
+---@field text? string The content of a `message`, `text` or `result`. For `turn_end`: the error, or the answer if it differs from the text of the last response.
+---@field response? string For `text` and `usage`: the id of the model's response. Texts with the same id are joined, and their usage counts once.
+---@field id? string For `call` and `result`: the call's id. A call replaces an unfinished one with the same id.
+---@field tool? string For `call`: the tool's name.
+---@field arguments? table For `call`: its arguments.
+---@field cwd? string For `call`: its working folder.
+---@field detached? boolean For `call`: true if it keeps running after its turn ends.
+---@field usage? bridge.Usage For `usage`: the token counts.
+---@field model? string For `usage`: the model's name.
+---@field status? "done"|"interrupted"|"error"|"limited" For `turn_end`: how the turn ended.
+---@field blocked? boolean For `turn_end` with the status `error`: true if a hook blocked the message. `text` is then the hook's reason.
+---@field after_rest? number For a `turn_end` that may not be final. The turn then ends at the next message, or when the pane has been idle for this many seconds.
 
----Tokens, as the agent recorded them.
+---Token counts, as the agent recorded them.
 ---@class bridge.Usage
----@field input? integer All that the model read, cached or not.
----@field output? integer All that it wrote, reasoning included.
+---@field input? integer All tokens that the model read, cached or not.
+---@field output? integer All tokens that it wrote, including reasoning.
 ---@field cached? integer The part of `input` that came from a cache.
 ---@field context? integer The size of the conversation after the response.
 
----What a tool does. A call that lacks the named argument has the kind `other`.
+---Says what a tool does. If a call lacks the argument named here, its kind is `other`.
 ---@class bridge.Tool
 ---@field command? string The name of the argument that holds a shell command.
----@field cwd? string The one that may hold its folder.
----@field path? string The one that holds the file to change.
----@field patch? string The one that holds a patch in the format of `apply_patch`.
----@field paths? string[] The files that change, as `stored.edit` and `stored.patch` give them.
+---@field cwd? string The name of the optional argument that holds the command's folder.
+---@field path? string The name of the argument that holds the file to change.
+---@field patch? string The name of the argument that holds a patch in the `apply_patch` format.
+---@field paths? string[] The files that change, as `edit` and `patch` in `lib.stored` return them.
 ---@field calls? bridge.Call[] For a script: the `tool` and `arguments` of each call in it.
----@field kind? string `tool`, for a call that is neither a command nor an edit.
+---@field kind? string `tool` for a call that is neither a command nor an edit.
 ---@field doubt? string Why the call cannot be read.
 
+---One tool call.
 ---@class bridge.Call
----@field id? string Tells it from every other call.
----@field kind? "command"|"edit"|"tool"|"question"|"other" A `question` asks the person something and is no permission. `other` may be a command or an edit, but cannot be read.
----@field tool? string The agent's own name for the tool.
+---@field id? string Unique among all calls.
+---@field kind? "command"|"edit"|"tool"|"question"|"other" A `question` asks the user something, and is not a permission request. `other` cannot be read, and may be a command or an edit.
+---@field tool? string The agent's name for the tool.
 ---@field arguments? table
 ---@field command? string
----@field path? string Absolute. Absent when the call changes several files.
----@field paths? string[] Every file that an edit changes.
----@field cwd? string Where it runs, which dialogs do not show.
----@field doubt? string Why its kind is `other`.
+---@field path? string The file to change, as an absolute path. Nil if the call changes several files.
+---@field paths? string[] Every file that the edit changes.
+---@field cwd? string The folder in which the call runs. Dialogs do not show it.
+---@field doubt? string Why the kind is `other`.
 
+---One turn: the agent's work from a message to its answer.
 ---@class bridge.Turn
 ---@field status "working"|"done"|"interrupted"|"error"|"limited"
----@field text? string The whole final answer as written, or the error.
----@field blocked? boolean
-
----@class bridge.Pane
-local pane = {}
-
----The paths that a process on the pane's machine has open. None if it is gone or is another user's.
----@param pid integer
----@return string[]
-function pane:open_files(pid) end
+---@field text? string The whole final answer as it was written, or the error.
+---@field blocked? boolean True if a hook blocked the message.

@@ -3,16 +3,16 @@
 -- # Servers
 
 ---@class bridge
----@field server bridge.Server The default server, on which the functions of `bridge` work.
----@field address bridge.Address Where that is.
+---@field server bridge.Server The default server, which the functions of `bridge` use.
+---@field address bridge.Address The default server's address.
 
----Another tmux server, by its socket's path or its name, as in `tmux -S` and `tmux -L`.
----With `ssh`, it is on that host: see [Other hosts](hosts.md).
+---Selects another tmux server, by socket path (like `tmux -S`) or by name (like `tmux -L`). With
+---`ssh`, the server is on that host: see [Other hosts](hosts.md).
 ---@param options? { socket?: string, name?: string, ssh?: string }
----@return bridge.Server
+---@return bridge.Server # That server. It is not contacted until you use it.
 function bridge.connect(options) end
 
----Each method is the function of `bridge` with that name, on this server.
+---Each method works like the `bridge` function of the same name, but on this server.
 ---@class bridge.Server
 ---@field address bridge.Address
 ---@field pane fun(self: bridge.Server, target: string|bridge.Pane): bridge.Pane
@@ -32,21 +32,19 @@ function bridge.connect(options) end
 ---@field processes fun(self: bridge.Server, panes: bridge.Pane[]): bridge.Process[][]
 
 ---@class bridge.Address
----@field socket? string
----@field name? string
----@field ssh? string The host, unless it is this machine.
+---@field socket? string The socket's path, as in `tmux -S`.
+---@field name? string The socket's name, as in `tmux -L`.
+---@field ssh? string The host, or nil for this machine.
 ---@field reason string Why this server was chosen.
 
----The server's version of tmux, and its socket. Raises `no_server` if none is running.
----@return { version: string, socket: string }
+---Raises `no_server` if the server is not running.
+---@return { version: string, socket: string } # The server's tmux version and the path of its socket.
 function bridge.info() end
 
----The version of the `tmux` on the PATH of the server's host.
----@return string
+---@return string # The version of the `tmux` program on the PATH of the server's host.
 function bridge.client_version() end
 
----The absolute path of a folder on the server's host, or nil if it cannot be entered. `~` is the
----home folder there, which is also where a relative path starts over ssh.
----@param path string
----@return string?
+---Finds a folder on the server's host.
+---@param path string `~` is the home folder on that host. Over ssh, a relative path starts there too.
+---@return string? # The folder's absolute path, or nil if it cannot be entered.
 function bridge.folder(path) end

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -49,11 +50,42 @@ func fencedBlocks(page string) (blocks []block) {
 	return blocks
 }
 
-func TestDocs(t *testing.T) {
+func manualPages() []string {
 	pages, _ := filepath.Glob(repository + "/docs/*.md")
-	readme, _ := filepath.Glob(repository + "/README.md")
+	return append(pages, repository+"/README.md", repository+"/examples/README.md")
+}
+
+// anchor returns the name by which a link reaches a heading.
+func anchor(heading string) string {
+	return strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading), ""), " ", "-")
+}
+
+func TestDocsLinks(t *testing.T) {
+	links, headings := regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	checked := 0
+	for _, page := range manualPages() {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, link := range links.FindAllStringSubmatch(string(text), -1) {
+			checked++
+			path := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			target, _ := os.ReadFile(path)
+			isTarget := func(heading []string) bool { return anchor(heading[1]) == link[2] }
+			if _, err := os.Stat(path); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if link[2] != "" && !slices.ContainsFunc(headings.FindAllStringSubmatch(string(target), -1), isTarget) {
+				t.Errorf("%s: %s has no heading #%s", page, path, link[2])
+			}
+		}
+	}
+	equal(t, checked > 100, true)
+}
+
+func TestDocs(t *testing.T) {
 	runs := 0
-	for _, page := range append(pages, readme...) {
+	for _, page := range manualPages() {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

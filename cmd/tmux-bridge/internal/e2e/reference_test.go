@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"flag"
 	"os"
 	"slices"
@@ -11,37 +10,98 @@ import (
 	"tmux-bridge/engine/luacats"
 )
 
-var updateReference = flag.Bool("update", false, "write docs/api.md")
+var updateReference = flag.Bool("update", false, "write docs/api.md and docs/extending.md")
 
-// TestAPIReference writes docs/api.md when it is given -update.
+const updateCommand = "go test ./cmd/tmux-bridge/internal/e2e -run TestAPIReference -update"
+
+// A referencePage is generated from scripts/types, where "-- # Title" lines start the topics.
+type referencePage struct {
+	file, title, intro string
+	topics             []string
+}
+
+var referencePages = []referencePage{{
+	file:  "api.md",
+	title: "Lua API",
+	intro: "This page lists what a workflow uses from the global `bridge`. [Writing workflows](workflows.md) is the\n" +
+		"tutorial, and [Extending](extending.md) covers agent profiles and low-level functions.\n\n" +
+		"Required arguments come first, and a table of options comes last. Every option is optional, and an\n" +
+		"unknown option is an error. A `?` marks a value that may be nil. Times are in seconds. A failure raises\n" +
+		"a [bridge.Error](#bridgeerror).",
+	topics: []string{
+		"Finding panes", "Reading and typing", "Waiting", "Shell commands", "Agents", "Messages", "Approvals",
+		"Resumable runs", "Teams", "Tasks", "Errors and clean-up", "Layout", "Servers", "People and programs",
+		"Text", "JSON", "Regular expressions", "Commands", "Tests",
+	},
+}, {
+	file:  "extending.md",
+	title: "Extending",
+	intro: "This page is for writing an agent profile or a low-level command. It lists the fields of a profile, and\n" +
+		"the primitives that the bundled commands are built from. Most workflows need only the\n" +
+		"[Lua API](api.md), whose conventions apply here too.\n\n" +
+		"Two modules have helpers for profiles: `lib.screens` for reading a screen, and `lib.stored` for reading\n" +
+		"conversations. `tmux-bridge show lib/screens` and `tmux-bridge show lib/stored` print them.",
+	topics: []string{
+		"Agent profiles", "Conversation records", "Files on a pane's machine", "Parsing JavaScript", "Screens",
+		"Low-level input", "Processes", "Capturing a shell's output", "Writing commands and methods", "Local files",
+	},
+}}
+
+// TestAPIReference checks that the pages are up to date. With -update, it writes them.
 func TestAPIReference(t *testing.T) {
-	const path = repository + "/docs/api.md"
-	want := reference(annotations(t))
-	if *updateReference {
-		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
+	api := annotations(t)
+	var declared, placed []string
+	for _, topic := range api.Topics {
+		declared = append(declared, topic.Title)
+	}
+	for _, page := range referencePages {
+		placed = append(placed, page.topics...)
+	}
+	slices.Sort(declared)
+	if slices.Sort(placed); !slices.Equal(declared, placed) {
+		t.Fatalf("each topic must be on one page:\nscripts/types:  %q\nreferencePages: %q", declared, placed)
+	}
+	for _, page := range referencePages {
+		path, want := repository+"/docs/"+page.file, page.render(api)
+		if *updateReference {
+			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, _ := os.ReadFile(path); string(got) != want {
+			t.Errorf("docs/%s is out of date: %s", page.file, updateCommand)
 		}
 	}
-	if got, _ := os.ReadFile(path); string(got) != want {
-		t.Fatal("docs/api.md is out of date: go test ./cmd/tmux-bridge/internal/e2e -run TestAPIReference -update")
-	}
 }
 
-// topicOrder places the topics of the reference. Those that it does not name go at the "".
-var topicOrder = []string{
-	"Finding panes", "Reading and typing", "Waiting", "Agents", "Messages", "", "Tasks", "Errors and clean-up", "Layout", "Servers",
-	"People and programs", "JSON", "Regular expressions", "Commands", "Tests", "Agent profiles", "Primitives",
+func TestEveryReturnValueIsExplained(t *testing.T) {
+	checked := 0
+	for _, topic := range annotations(t).Topics {
+		for _, entry := range topic.Entries {
+			if entry.Function == nil {
+				continue
+			}
+			for i, result := range entry.Function.Returns {
+				if checked++; result.Doc == "" {
+					t.Errorf("scripts/types: result %d of %s needs a description on its ---@return line", i+1, entry.Function.Title)
+				}
+			}
+		}
+	}
+	equal(t, checked > 100, true)
 }
 
-func reference(api *luacats.API) string {
-	place := func(t *luacats.Topic) int {
-		return cmp.Or(slices.Index(topicOrder, t.Title)+1, slices.Index(topicOrder, "")+1)
+func (p referencePage) render(api *luacats.API) string {
+	var links []string
+	for _, title := range p.topics {
+		links = append(links, "["+title+"](#"+anchor(title)+")")
 	}
-	slices.SortStableFunc(api.Topics, func(a, b *luacats.Topic) int { return place(a) - place(b) })
-	var links, blocks []string
-	for _, topic := range api.Topics {
-		links = append(links, "["+topic.Title+"](#"+strings.ReplaceAll(strings.ToLower(topic.Title), " ", "-")+")")
-		blocks = append(blocks, "## "+topic.Title, strings.TrimSpace(topic.Doc))
+	blocks := []string{
+		"# " + p.title, "<!-- Generated from scripts/types by: " + updateCommand + " -->", p.intro, strings.Join(links, " ·\n"),
+	}
+	for _, title := range p.topics {
+		topic := api.Topics[slices.IndexFunc(api.Topics, func(t *luacats.Topic) bool { return t.Title == title })]
+		blocks = append(blocks, "## "+title, strings.TrimSpace(topic.Doc))
 		for _, entry := range topic.Entries {
 			if entry.Function != nil {
 				blocks = append(blocks, functionEntry(api, entry.Function)...)
@@ -50,20 +110,11 @@ func reference(api *luacats.API) string {
 			}
 		}
 	}
-	return `# Lua API
-
-<!-- Made from scripts/types by: go test ./cmd/tmux-bridge/internal/e2e -run TestAPIReference -update -->
-
-Every script has the global ` + "`bridge`" + `; [Writing workflows](workflows.md) shows how it is used.
-Required arguments come first and one table of options last. Every option may be left out, and an
-unknown one is an error. Times are in seconds. A failure raises a [bridge.Error](#bridgeerror).
-
-` + strings.Join(links, " ·\n") + "\n\n" +
-		strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"
+	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"
 }
 
 func functionEntry(api *luacats.API, f *luacats.Member) []string {
-	var params, notes []string
+	var params, results, notes []string
 	for _, p := range f.Params {
 		text := nameOf(p) + ": " + p.Type
 		if p.Name == "options" && api.Members(p.Type) != nil {
@@ -73,41 +124,55 @@ func functionEntry(api *luacats.API, f *luacats.Member) []string {
 			notes = append(notes, "- `"+p.Name+"`: "+p.Doc)
 		}
 	}
-	signature := "`" + f.Title + "(" + strings.Join(params, ", ") + ")`"
-	var results []string
 	for _, result := range f.Returns {
-		results = append(results, result.Type)
+		text, label := result.Type, "Returns"
+		if result.Name != "" {
+			text, label = result.Name+": "+text, label+" `"+result.Name+"`"
+		}
+		results, notes = append(results, text), append(notes, "- "+label+": "+result.Doc)
 	}
+	signature := "`" + f.Title + "(" + strings.Join(params, ", ") + ")`"
 	if results != nil {
 		signature += " → `" + strings.Join(results, ", ") + "`"
 	}
-	return []string{"### " + f.Title, signature, spaced(f.Doc), strings.Join(notes, "\n")}
+	prose, example := cutExample(f.Doc)
+	return []string{"### " + f.Title, signature, prose, strings.Join(notes, "\n"), example}
 }
 
-func spaced(doc string) string { return strings.ReplaceAll(doc, "\n```lua", "\n\n```lua") }
+// cutExample splits a description before its code block, if it has one.
+func cutExample(doc string) (prose, example string) {
+	prose, _, _ = strings.Cut(doc, "```lua")
+	return strings.TrimSpace(prose), doc[len(prose):]
+}
 
 func classEntry(c *luacats.Class) []string {
-	blocks := []string{"### " + c.Name, spaced(c.Doc), "", ""}
-	if c.Alias != "" {
-		blocks[2] = "`" + c.Alias + "`"
-	} else if len(c.Parents) > 0 {
-		blocks[2] = "Has all that `" + strings.Join(c.Parents, "` and `") + "` has."
-	}
 	// The fields of a global table are named in full, and need no heading.
-	prefix := ""
+	heading, prefix := "### "+c.Name, ""
 	if c.Name == strings.ToLower(c.Name) {
-		blocks[0], prefix = "", c.Name+"."
+		heading, prefix = "", c.Name+"."
 	}
-	var fields []string
+	var definition string
+	if c.Alias != "" && c.Values == nil {
+		definition = "`" + c.Alias + "`"
+	} else if len(c.Parents) > 0 {
+		definition = "Includes everything in `" + strings.Join(c.Parents, "` and `") + "`."
+	}
+	var items []string
+	for _, value := range c.Values {
+		items = append(items, listItem(value.Type, value.Doc))
+	}
 	for _, m := range c.Members {
-		field := "- `" + prefix + nameOf(m) + ": " + m.Type + "`"
-		if m.Doc != "" {
-			field += " — " + m.Doc
-		}
-		fields = append(fields, field)
+		items = append(items, listItem(prefix+nameOf(m)+": "+m.Type, m.Doc))
 	}
-	if blocks[3] = strings.Join(fields, "\n"); strings.Join(blocks[1:], "") == "" {
+	if c.Doc+definition == "" && items == nil {
 		return nil
 	}
-	return blocks
+	return []string{heading, c.Doc, definition, strings.Join(items, "\n")}
+}
+
+func listItem(code, doc string) string {
+	if doc == "" {
+		return "- `" + code + "`"
+	}
+	return "- `" + code + "` — " + doc
 }
