@@ -1,6 +1,7 @@
 -- An approval policy for a Go project:
 --   tmux-bridge approve 'claude,codex' --policy approval_policy.lua
--- Everyone may read and test. Only the pane labelled "author" may edit, and never a dependency list.
+-- Every agent may build and test. Only the pane labelled "author" may edit, and an edit of go.mod
+-- or go.sum is left for a person.
 local anyone = bridge.rules({
   allow = { "go test *", "go vet *", "go build *", "git status *", "git diff *", "git log *" },
   deny = { "git push *", "rm *" },

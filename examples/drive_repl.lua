@@ -1,4 +1,4 @@
--- Drives a REPL with `expect`: logs in, asks for each sum and prints the answers.
+-- Drives a REPL with `expect`: logs in, enters each expression and prints the results.
 --   tmux-bridge run drive_repl.lua '6 * 7' '1 << 10'
 local CALCULATOR = [[
 printf 'Name: '; read -r name

@@ -1,4 +1,4 @@
--- Has an agent fix the code until the tests pass. The tests decide, whatever the agent says.
+-- Asks an agent to fix the code until the tests pass. The script runs the tests itself.
 --   tmux-bridge run fix.lua claude 'go test ./...'
 local TRIES = 5
 local agent = bridge.pane(assert(arg[1], "name an agent"))

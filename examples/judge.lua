@@ -7,7 +7,7 @@ local answers = bridge.map(panel, function(agent)
   return bridge.step(agent.label, function() return agent:ask(question) end)
 end)
 
--- The judge sees numbers, and not who said what.
+-- The answers are numbered, so the judge does not know which agent wrote each.
 local case = { "Which answer is the best? Give its number first, then why.", "# " .. question }
 for number, answer in ipairs(answers) do
   table.insert(case, "## Answer " .. number .. "\n" .. answer)

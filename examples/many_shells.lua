@@ -1,4 +1,4 @@
--- Runs one command in many shells at once, and tabulates the results.
+-- Runs one command in many shells at once, and prints a table of the results.
 --   tmux-bridge run many_shells.lua 'repo-*' 'git status --short --branch'
 local selector, command = arg[1], arg[2]
 assert(command, "usage: many_shells.lua SELECTOR COMMAND")

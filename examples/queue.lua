@@ -1,4 +1,5 @@
--- Shares out jobs, one a line, among the agents labelled worker-*. If one dies, another gets its job.
+-- Reads one job per line from a file, and shares the jobs among the agents labelled worker-*.
+-- If an agent dies, another one gets its job.
 --   tmux-bridge run queue.lua jobs.txt
 local jobs = {}
 for line in bridge.read_text(assert(arg[1], "give a file of jobs")):gmatch("%S[^\r\n]*") do
@@ -23,7 +24,7 @@ assert(any_worker_left(), "no pane is labelled worker-*")
 ---@return string
 local function work(job)
   while true do
-    -- As a step, the choice sends a resumed run back to the worker that has the job.
+    -- Choosing the worker is a step, so a resumed run goes back to the worker that has this job.
     local taken
     local worker = bridge.step("worker", function()
       taken = assert(idle:receive(), "every worker is gone")
@@ -41,7 +42,7 @@ local function work(job)
   end
 end
 
--- After a failure, `run --resume` does only the jobs that are left.
+-- After a failure, `run --resume` does only the unfinished jobs.
 local results = bridge.map(jobs, function(job, number)
   return bridge.step(number .. " " .. job, function() return work(job) end)
 end)

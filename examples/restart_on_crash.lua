@@ -10,6 +10,6 @@ for start = 1, STARTS do
   pane:type(command, { enter = true })
   local crash = pane:wait(CRASH, { new = true })
   bridge.log("start " .. start .. " crashed: " .. crash)
-  pane:keys("C-c") -- It may hang on after a crash.
+  pane:keys("C-c") -- The server may still be running after a crash.
 end
 error("it crashed " .. STARTS .. " times; giving up")

@@ -3,7 +3,7 @@
 local author, reviewer = bridge.pane("claude"), bridge.pane("codex")
 bridge.spawn(bridge.approve, "claude,codex", { allow = { "git diff *", "go test *" } })
 
--- As a step, a turn is not paid for again by `run --resume`.
+-- Each turn is a step, so `run --resume` does not repeat it.
 ---@param agent bridge.Pane
 ---@param text string
 ---@return string

@@ -1,4 +1,4 @@
--- The team for review.lua, in a worktree of its own. Copy it to the top of a git repository.
+-- The team for review.lua, in its own git worktree. Copy this file to the root of a repository.
 --   tmux-bridge up team.lua
 --   tmux-bridge down
 local branch = "feature"

@@ -1,4 +1,4 @@
--- Two agents ask to run a command, and rules answer for the person.
+-- Two agents ask to run a command, and approval rules answer both dialogs.
 local agents = bridge.panes("claude,gemini")
 bridge.broadcast(agents, "Get ready for the next task.")
 bridge.map(agents, function(agent) agent:wait_state("asking") end)

@@ -1,4 +1,5 @@
--- Draws docs/demo.svg from the screen of the running demo. After `make build`, at the top:
+-- Draws docs/demo.svg from the screen of the running demo. Run it from the repository's root,
+-- after `make build`:
 --   bin/tmux-bridge -L picture run examples/demo/picture.lua >docs/demo.svg
 local COLUMNS, ROWS, WIDTH, HEIGHT = 124, 38, 8.4, 17
 local COLOURS = { ["32"] = "#98c379", ["36"] = "#56b6c2" }
@@ -21,7 +22,7 @@ print("<rect " .. size .. ' rx="8" fill="#1e2127"/>')
 for row = 1, screen.height do
   local column = 1
   for _, span in ipairs(screen:spans(row)) do
-    -- Each piece has its own place and length, so the grid holds in any font.
+    -- Each piece gets an explicit position and width, so the columns line up in any font.
     for gap, piece in
       bridge.re.gmatch(span.text, [[( *)([│├]|─+|[^ │├─]+(?: [^ │├─]+)*|$)]])
     do

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs show.sh on a tmux server of its own, which a terminal is attached to, and then prints what it
-# said. DEMO_PACE is the length of a pause, in seconds.
+# Runs show.sh on a private tmux server, attaches this terminal to it, and prints a transcript at the
+# end. DEMO_PACE is the length of each pause, in seconds.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/demo.XXXXXX")
@@ -14,7 +14,7 @@ clean_up() {
   trap '' HUP INT TERM
   private kill-server 2>/dev/null || true
   wait
-  # A program that was just hung up on may still write its last file.
+  # A program that just got SIGHUP may still be writing its last file.
   rm -rf "$scratch" 2>/dev/null || { sleep 1 && rm -rf "$scratch"; }
 }
 trap clean_up EXIT
@@ -26,7 +26,7 @@ cd "$scratch/project"
 
 size='0 0'
 if [ -t 0 ] && [ -t 1 ] && [ "${TERM:-dumb}" != dumb ]; then size=$(stty size); fi
-# The client runs in the background, so that a signal is acted on at once.
+# The client runs in the background, so that this script handles a signal at once.
 exec 3<&0
 if [ "${size% *}" -ge 24 ] && [ "${size#* }" -ge 80 ]; then
   private new-session -s demo sh demo/show.sh watched "${DEMO_PACE:-2}" <&3 >/dev/null \

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The narrator's pane. Usage: show.sh watched|unwatched PACE
+# Narrates and runs the demo, in the first pane. Usage: show.sh watched|unwatched PACE
 watched=$1
 export DEMO_PACE="$2"
 trap 'tmux kill-server' EXIT
@@ -20,7 +20,7 @@ run() {
   sleep "$DEMO_PACE"
 }
 
-# Commands that need no showing.
+# Set-up that the viewer does not see.
 git init -q . && git add . && echo '-- a change to review' >>demo/team.lua
 tmux set -g status off \; set -gw main-pane-width 55% \; set -gw pane-border-status top \; \
   set -gw pane-border-format ' #{@name}#{?#{==:#{pane_current_command},standin}, (stand-in),}#{?pane_index,, (Ctrl-C ends the demo)} ' \; \
@@ -31,7 +31,7 @@ run 'tmux-bridge run demo/workers.lua'
 
 say '2. A team. Its agents are stand-ins: no model is behind them.'
 run 'tmux-bridge up demo/team.lua'
-for label in gemini codex claude; do # each goes to the top
+for label in gemini codex claude; do # each pane is placed above the previous one
   tmux join-pane -d -s "$(tmux-bridge resolve $label)" -t "$TMUX_PANE" \; select-layout main-vertical
 done
 

@@ -1,4 +1,4 @@
--- Stand-ins under the labels that review.lua looks for. Each gives its answers in order.
+-- Fake agents with the labels that review.lua uses. Each gives its scripted answers in order.
 ---@param ... string
 ---@return string[]
 local function standin(...)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Pretends to take jobs for one environment, and asks before it does each.
+# Pretends to take jobs for one environment, and asks for confirmation before each.
 echo "$1 is waiting for a job"
 while read -r job; do
   printf '%s on %s? [y/N] ' "$job" "$1"
