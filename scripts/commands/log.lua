@@ -17,6 +17,7 @@ local function parse_time(text)
   if not year then
     bridge.fail("usage", "'" .. text .. "' is not a time such as 10m, 14:30 or 2027-03-01T14:30")
   end
+  ---@type table<string, any>
   local date = { year = year, month = month, day = day, hour = hour, min = min, sec = sec }
   for field, digits in pairs(date) do
     date[field] = tonumber(digits) or 0

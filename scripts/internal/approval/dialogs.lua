@@ -9,7 +9,7 @@ dialogs.OPTIONS = { OPTION }
 dialogs.GRACE_SECONDS = 1.5
 
 ---What identifies a dialog. It is stored in the pane option.
----@class bridge.Fingerprint
+---@class bridge.DialogFingerprint
 ---@field process integer
 ---@field calls string[] The ids of the stored calls that it could be about.
 ---@field look string A hash of its text.
@@ -17,7 +17,7 @@ dialogs.GRACE_SECONDS = 1.5
 ---@field pressed? number When it was answered.
 
 ---The pane option. `open` is the last answered dialog, until it is known to have closed.
----@alias bridge.Answers { count: integer, open?: bridge.Fingerprint }
+---@alias bridge.Answers { count: integer, open?: bridge.DialogFingerprint }
 
 ---A pane at one moment. The last three fields are set if it shows a dialog.
 ---@class bridge.Snapshot
@@ -26,7 +26,7 @@ dialogs.GRACE_SECONDS = 1.5
 ---@field time number
 ---@field answers bridge.Answers
 ---@field prompt? bridge.Request
----@field fingerprint? bridge.Fingerprint
+---@field fingerprint? bridge.DialogFingerprint
 ---@field key? string Equal for two snapshots of one unchanged dialog.
 
 ---The snapshot that a prompt came from. The metatable hides it from JSON and `pairs`.
@@ -101,8 +101,8 @@ end
 dialogs.prompt = bridge.define("pane:prompt(self: pane)", complete_prompt)
 
 ---How many calls two fingerprints have in common.
----@param old bridge.Fingerprint
----@param new bridge.Fingerprint
+---@param old bridge.DialogFingerprint
+---@param new bridge.DialogFingerprint
 ---@return integer
 function dialogs.shared_calls(old, new)
   local count = 0
@@ -116,7 +116,7 @@ end
 
 ---Whether the answered dialog has certainly closed.
 ---@param pane bridge.Pane
----@param old bridge.Fingerprint
+---@param old bridge.DialogFingerprint
 ---@param now bridge.Snapshot
 ---@return boolean
 function dialogs.has_closed(pane, old, now)
@@ -144,7 +144,7 @@ end
 
 ---The pane option for `pane:set` or `pane:input`.
 ---@param count integer
----@param open? bridge.Fingerprint
+---@param open? bridge.DialogFingerprint
 ---@return table<string, string>
 function dialogs.option(count, open)
   return { [OPTION] = bridge.json.encode({ count = count, open = open }) }

@@ -3,8 +3,10 @@ local held = require("internal.messaging.held")
 
 local waiting = {}
 
+---@alias bridge.WaitingMessage { pane: bridge.Pane, path: string, message: bridge.Held }
+
 ---@param selector string?
----@return { pane: bridge.Pane, path: string, message: bridge.Held }[]
+---@return bridge.WaitingMessage[]
 function waiting.list(selector)
   local found = {}
   for _, pane in ipairs(bridge.panes(selector)) do
@@ -21,10 +23,10 @@ end
 
 ---@param selector string?
 ---@param id string
----@return bridge.Pane, string, bridge.Held
+---@return bridge.WaitingMessage
 local function find(selector, id)
   for _, entry in ipairs(waiting.list(selector)) do
-    if entry.message.id == id then return entry.pane, entry.path, entry.message end
+    if entry.message.id == id then return entry end
   end
   return bridge.fail("not_found", "no message with the id '" .. id .. "' is waiting")
 end
@@ -38,17 +40,18 @@ function waiting.release(selector, id)
       hint = "tell the user; they can run this command in a shell",
     })
   end
-  local pane, path, message = find(selector, id)
-  if message.outcome ~= "paused" then
+  local entry = find(selector, id)
+  if entry.message.outcome ~= "paused" then
     bridge.fail("refused", "message " .. id .. " is not paused; it will be delivered automatically")
   end
-  held.release(pane, path, message)
+  held.release(entry.pane, entry.path, entry.message)
 end
 
 ---@param selector string?
 ---@param id string
 function waiting.drop(selector, id)
-  local pane, path, message = find(selector, id)
+  local entry = find(selector, id)
+  local pane, path, message = entry.pane, entry.path, entry.message
   pane:lock(function()
     local ledger = require("internal.messaging.ledger")
     local deliveries = ledger.read(pane:screen({ options = { ledger.OPTION } }))
