@@ -75,7 +75,8 @@ func (c *call) jobs() (keys []lua.LValue, jobs []engine.Job) {
 	return keys, jobs
 }
 
-// markAwaited counts the jobs as waiters of their tasks at once, so that an early failure does not end the workflow.
+// markAwaited counts the jobs as waiters of their tasks at once, so that a task that fails
+// before its job has started does not end the workflow.
 func markAwaited(jobs []engine.Job, change int) {
 	for _, job := range jobs {
 		for _, awaited := range job.Args {

@@ -68,7 +68,8 @@ func (s *Server) ObviousCaller(sample Pane) (id string, ok bool) {
 	return id, isPaneID(id) && !slices.ContainsFunc(ancestors[1:server], host.IsDetached)
 }
 
-// Daemons returns the ancestors of this process that have no terminal, unless the user has named the calling pane.
+// Daemons returns the ancestors of this process that have no terminal, unless the user has
+// named the calling pane.
 func (s *Server) Daemons() (daemons []host.Process) {
 	if os.Getenv("TMUX_BRIDGE_PANE") != "" {
 		return nil

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	// usualShells is the normal limit on shells. sshd allows ten sessions a connection, and the user may need some.
+	// usualShells is the normal limit on shells. sshd allows ten sessions on a connection,
+	// and the user may need some.
 	usualShells = 4
 	// busyTime is how long all shells must stay busy before usualShells is exceeded.
 	busyTime = 300 * time.Millisecond
