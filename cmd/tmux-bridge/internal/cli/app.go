@@ -53,7 +53,7 @@ func (a *App) Builtin(name string) *Builtin {
 	return nil
 }
 
-// Main runs a command line and returns its exit code. It offers this package's commands and more.
+// Main runs a command line and returns its exit code. more adds the built-in commands of other packages.
 func Main(release string, args []string, more ...*Builtin) (code int) {
 	var crash error
 	defer func() {

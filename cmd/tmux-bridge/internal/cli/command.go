@@ -49,9 +49,12 @@ func (a *App) runCommand(ctx context.Context, name string, args []string) error 
 	})
 }
 
-// BeforeCommand runs what precedes every command, workflow and MCP call. A failure there is ignored.
+// BeforeCommand runs the script that precedes every command, workflow and MCP call, and ignores its failure.
 func BeforeCommand(L *lua.LState) {
-	_, _ = engine.Protect(L, engine.Require(L, "internal.cli.before_command"))
+	_, _ = engine.Protect(L, L.NewFunction(func(L *lua.LState) int {
+		engine.Require(L, "internal.cli.before_command")
+		return 0
+	}))
 }
 
 func (a *App) loadCommand(e *engine.Engine, L *lua.LState, name string) *engine.Command {

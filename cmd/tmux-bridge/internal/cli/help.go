@@ -32,7 +32,7 @@ func runHelp(ctx context.Context, a *App, values map[string]any) error {
 	})
 }
 
-// printText prints a text that takes an engine to make.
+// printText calls text in a new engine, and prints its result.
 func (a *App) printText(ctx context.Context, text func(e *engine.Engine, L *lua.LState) string) error {
 	return a.execute(ctx, luamod.Options{}, func(e *engine.Engine, L *lua.LState) {
 		if _, err := io.WriteString(a.Stdout, engine.Printable(text(e, L))); err != nil {
