@@ -33,7 +33,11 @@ end
 ---@return bridge.Source?
 local function describe(agent, path)
   local stored, project = require("lib.stored"), path:match("^(.*)/chats/")
-  local id = project and stored.get("string", stored.first_record(agent, path), "sessionId")
+  if not project then return end
+  -- A second Gemini in the folder deletes a file with no messages yet, and so its first record.
+  local first = stored.first_record(agent, path)
+  local id = stored.get("string", first, "sessionId")
+    or next(first) and path:match("([^/]*)%.jsonl$")
   if not id then return end
   local cwd = agent.pane:read_file(project .. "/.project_root", 0, 4096)
   local parent = path:sub(#project + 1):match("^/chats/([^/]+)/")

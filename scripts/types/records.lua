@@ -88,6 +88,7 @@
 ---@field path? string The file to change, as an absolute path. Nil if the call changes several files.
 ---@field paths? string[] Every file that the edit changes.
 ---@field cwd? string The folder in which the call runs. Dialogs do not show it.
+---@field elsewhere? boolean The screen shows another conversation than the one with this call.
 ---@field doubt? string Why the kind is `other`.
 
 ---One turn: the agent's work from a message to its answer.

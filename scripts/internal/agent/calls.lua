@@ -66,6 +66,17 @@ end
 ---@field lines string[]
 ---@field width integer
 
+---Whether a text holds a long row of the dialog.
+---@param dialog bridge.DialogText
+---@param text string letters
+---@return boolean
+local function holds_a_row(dialog, text)
+  for _, row in ipairs(dialog.rows) do
+    if #row >= CONVINCING and has(text, row) then return true end
+  end
+  return false
+end
+
 ---Whether the dialog shows something of the call, and the text that it certainly shows.
 ---@param dialog bridge.DialogText
 ---@param call bridge.Call
@@ -84,29 +95,27 @@ local function shows(dialog, call)
     end
     shown = shown or has(dialog.all, letters(subject):sub(1, 2 * CONVINCING))
   end
-  local everything = not shown and letters(table.concat(strings_in(call.arguments, {})))
-  for _, row in ipairs(everything and dialog.rows or {}) do
-    shown = shown or #row >= CONVINCING and has(everything or "", row)
-  end
-  return shown
+  return shown or holds_a_row(dialog, letters(table.concat(strings_in(call.arguments, {}))))
 end
 
----Whether a dialog that shows another call cannot be about this one. It would show a short and
----plain call whole, and such a call cannot imitate the other unless its arguments hold that text.
+---Whether a dialog that shows another call, and nothing of this one, cannot be about this one.
+---Without control characters, a call can imitate only text that its arguments hold.
 ---@param dialog bridge.DialogText
 ---@param call bridge.Call
----@param other string the letters of the call that is shown
+---@param other string? the letters of the call that is certainly shown
 ---@return boolean
 local function rules_out(dialog, call, other)
   local subject = call.command or table.concat(call.paths or { call.tool })
   local text = table.concat(strings_in(call.arguments, { subject }))
-  return call.kind ~= "other"
-    and #subject <= 3 * dialog.width
+  local may_imitate = bridge.re.match(text, [=[[\x00-\x08\x0b-\x1f\x7f]]=])
+    or other and has(letters(text), other)
+    or not other and holds_a_row(dialog, letters(text))
+  -- A dialog would show a short and plain call whole.
+  local is_short = #subject <= 3 * dialog.width
     and letters(subject) ~= ""
     and not subject:find("[^ -~]")
-    and not bridge.re.match(text, [=[[\x00-\x08\x0b-\x1f\x7f]]=])
-    and not has(letters(text), other)
-    and not has(dialog.all, letters(subject))
+  return not (may_imitate or has(dialog.all, letters(subject)))
+    and (call.elsewhere or other ~= nil and is_short)
 end
 
 ---The calls that a dialog could be about, the likeliest first. There are none unless it shows one,
@@ -131,7 +140,7 @@ function calls.matching(lines, width, open)
     certain = certain or text
   end
   for _, call in ipairs(found[1] and hidden or {}) do
-    if not (certain and rules_out(dialog, call, certain)) then found[#found + 1] = call end
+    if not rules_out(dialog, call, certain) then found[#found + 1] = call end
   end
   return found
 end

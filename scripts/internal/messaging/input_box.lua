@@ -8,7 +8,7 @@ local SHORT_TAIL, LONG_TAIL = 16, 64 -- characters; fewer than the short tail co
 local COLLAPSED = "\1"
 
 ---Enough to know a text again in an input box. It goes into a pane option, so it holds no text.
----@class bridge.Fingerprint
+---@class bridge.TextFingerprint
 ---@field size integer How many ASCII characters it has.
 ---@field others integer
 ---@field lines integer
@@ -17,7 +17,7 @@ local COLLAPSED = "\1"
 ---What is known of a pasted message. Any sender has the first two.
 ---@class bridge.Pasted
 ---@field head string
----@field fingerprint bridge.Fingerprint
+---@field fingerprint bridge.TextFingerprint
 ---@field text? string
 ---@field ascii? string
 ---@field fresh? boolean The box has been watched since it was empty.

@@ -13,7 +13,7 @@ ledger.OPTION = require("internal.options").delivery
 ---@field agent string
 ---@field head string
 ---@field bytes integer
----@field fingerprint bridge.Fingerprint
+---@field fingerprint bridge.TextFingerprint
 ---@field working? boolean The agent was working at the paste. A tall text can hide the signs of work.
 ---@field pressed? "delivered"|"queued" The outcome, if the agent takes the key that was pressed.
 ---@field pressed_at? number

@@ -13,7 +13,7 @@ local function describe(conversation, call, into)
   if type(tool) == "function" then tool = tool(call, assert(conversation:agent())) end
   if type(tool) == "string" then tool = { kind = tool == "waits" and "tool" or tool } end
   for i, inner in ipairs(tool.calls or {}) do
-    inner.id, inner.cwd = call.id .. "." .. i, call.cwd
+    inner.id, inner.cwd, inner.elsewhere = call.id .. "." .. i, call.cwd, call.elsewhere
     describe(conversation, inner, into)
   end
   if tool.calls then return end
@@ -85,27 +85,25 @@ return function(conversation)
     sources = conversation:candidates()
   end
 
-  local open, has_busy_child, elsewhere = {}, {}, false
+  local open, has_busy_child, busy, in_other_folder = {}, {}, 0, false
   for _, source in ipairs(sources) do
     open[source] = open_calls(conversation, source, (source.started or started) - 1)
     if open[source][1] then
-      has_busy_child[source.parent or ""] = true
-      elsewhere = elsewhere or (source.cwd or pane.cwd) ~= pane.cwd
+      has_busy_child[source.parent or ""], busy = true, busy + 1
+      in_other_folder = in_other_folder or (source.cwd or pane.cwd) ~= pane.cwd
     end
   end
-  -- A pane can resume a conversation of another folder. Text on the screen is too weak to choose
-  -- within one folder, but together with the pane's folder it rules out the others.
-  local shown = elsewhere
-    and not named
+  -- Text on the screen tells which conversation is the pane's. A command could imitate that text, so
+  -- it rules out another conversation only if that is of another folder too.
+  local shown = not named
+    and (busy > 1 or in_other_folder)
     and require("internal.agent.records.on_screen")(conversation, sources)
-  if shown and shown.cwd == pane.cwd then
-    local keep = {}
-    for _, member in ipairs(family(shown, sources)) do
-      keep[member] = true
-    end
-    for _, source in ipairs(sources) do
-      if not keep[source] and (source.cwd or pane.cwd) ~= pane.cwd then open[source] = {} end
-    end
+  local own = {}
+  for _, member in ipairs(shown and family(shown, sources) or sources) do
+    own[member] = true
+  end
+  for _, source in ipairs(shown and shown.cwd == pane.cwd and sources or {}) do
+    if not own[source] and (source.cwd or pane.cwd) ~= pane.cwd then open[source] = {} end
   end
 
   local calls, tools = {}, conversation.records.tools or {}
@@ -121,6 +119,7 @@ return function(conversation)
           tool = event.tool,
           arguments = event.arguments or {},
           cwd = event.cwd or source.cwd or pane.cwd,
+          elsewhere = not own[source] or nil,
         }, calls)
       end
     end

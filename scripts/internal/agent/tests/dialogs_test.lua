@@ -76,6 +76,16 @@ test("a dialog rules out only the calls that it could not be hiding", function()
   test.equal(kept(run(("\n"):rep(60) .. "rm y")), true) -- below blank rows
   test.equal(kept(run("tou\27[mch x")), true) -- drawn without its escapes
   test.equal(kept({ kind = "other", doubt = "unreadable" }), true)
+
+  local function elsewhere(call)
+    call.elsewhere = true
+    return call
+  end
+  local long = ("rm y; "):rep(100)
+  test.equal(kept(run(long)), true)
+  test.equal(kept(elsewhere(run(long))), false)
+  test.equal(kept(elsewhere(run(long, "touch x"))), true)
+  test.equal(kept(elsewhere(run(long .. "\27[m"))), true)
 end)
 
 test("a command that imitates the choices of a dialog does not decide the key for yes", function()

@@ -44,6 +44,19 @@ test("the screen names a conversation, and rules out only other folders", functi
       { [screen] = want }
     )
   end
+  pane.shown.lines = { "> Traduis la préface en français" }
+  local elsewhere = {}
+  for _, call in ipairs(conversation:calls()) do
+    elsewhere[call.command] = call.elsewhere or false
+  end
+  test.equal(elsewhere, { a = true, b = false })
+end)
+
+test("a conversation is found after another Gemini has deleted its first record", function()
+  local pane, _, lines = fake_pane("gemini")
+  append(pane.path, table.concat(lines, "", 2))
+  pane.resting = true
+  test.equal(pane.turn("bbb4")(), { status = "done", text = "last" })
 end)
 
 test("under the sandbox, a subagent's call stands for the one that waits for it", function()

@@ -161,6 +161,14 @@ local SEQUENCES = {
     { 1, OURS, "wait" },
     { 1.5, OURS, "interrupted_turn, withdrawn" },
   },
+  ["a frame that is older than the record does not mean that it came back"] = {
+    PRESS,
+    { 0.7, OURS, "press" },
+    { 0.71, facts("draft", "ours", { trace = "stored" }), "wait" },
+    { 2, facts("draft", "ours", { trace = "stored", running = true }), "wait" },
+    { 2.1, facts("draft", "ours", { trace = "stored" }), "wait" },
+    { 2.2, working("empty", { trace = "stored" }), "delivered" },
+  },
   ["a message that the key never submits is withdrawn"] = {
     PRESS,
     { 1, OURS, "press" },
