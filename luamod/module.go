@@ -52,6 +52,7 @@ func open(e *engine.Engine, options Options) *module {
 	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
 	e.L.PreloadModule("lib.javascript", m.loadJavaScript)
 	e.AddInternal("internal.ascii", loadASCII)
+	e.AddInternal("internal.ignored_files", m.ignoredFiles)
 	e.AddInternal("internal.options", func(L *lua.LState) int { return push(L, option.ForScripts) })
 	return m
 }
@@ -115,7 +116,14 @@ func (n *namespace) inLua(L *lua.LState) *lua.LTable {
 }
 
 func (m *module) names(L *lua.LState, n *namespace) []string {
-	names := m.engine.Library.Names(n.userFolder())
+	names := slices.Concat(n.builtIn(L), m.engine.Library.Names(n.userFolder()))
+	if n == bridgeAPI {
+		names = append(names, m.names(L, serverAPI)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func (n *namespace) builtIn(L *lua.LState) (names []string) {
 	n.inLua(L).ForEach(func(name, _ lua.LValue) { names = append(names, name.String()) })
 	for _, f := range n.functions {
 		names = append(names, f.name())
@@ -123,11 +131,20 @@ func (m *module) names(L *lua.LState, n *namespace) []string {
 	for _, f := range n.fields {
 		names = append(names, f.name)
 	}
-	if n == bridgeAPI {
-		names = append(names, m.names(L, serverAPI)...)
+	return names
+}
+
+// ignoredFiles returns to Lua the user's files that have the name of a built-in member.
+func (m *module) ignoredFiles(L *lua.LState) int {
+	var paths []string
+	for _, n := range namespaces {
+		for _, name := range m.engine.Library.Names(n.userFolder()) {
+			if slices.Contains(n.builtIn(L), name) {
+				paths = append(paths, n.userFolder()+"/"+name+".lua")
+			}
+		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return push(L, engine.List(L, paths))
 }
 
 // UserMembers returns the members that the user's files add to each table ("bridge") and type ("pane").

@@ -21,8 +21,9 @@ return {
     local alias = source and source:match('^return "(.*)"\n$')
     source = alias and bridge.bundled("commands/" .. alias .. ".lua") or source
     if not source then
+      local names, own = bridge.scripts("commands")
       bridge.fail("not_found", "no bundled script is called '" .. name .. "'", {
-        hint = bridge.text.suggest(name, bridge.scripts("commands")),
+        hint = not own[name] and bridge.text.suggest(name, names) or nil,
       })
     end
     return { source = source }

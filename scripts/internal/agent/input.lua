@@ -103,7 +103,7 @@ end
 ---A person may change the bindings while the agent runs.
 local BINDINGS_SECONDS = 2
 ---@type table<bridge.Pane, { time: number, bindings: table<string, string[]> }>
-local known = setmetatable({}, { __mode = "k" })
+local known = {}
 
 ---The keys that do now what `usual` does by default.
 ---@param seen bridge.Observation

@@ -5,7 +5,7 @@ local CHANGES, CHANGE_SECONDS = 3, 0.1 -- this many changes, this far apart, are
 
 ---The screen at which each pane was last found to be still.
 ---@type table<bridge.Pane, string>
-local still = setmetatable({}, { __mode = "k" })
+local still = {}
 
 ---What a screen shows outside its input box, without blanks and decorative Braille dots.
 ---@param screen bridge.Screen

@@ -27,7 +27,7 @@ local NO_FILE = { ["/dev/null"] = true, ["-"] = true }
 ---@field folders bridge.PathCandidate[] The folders that options make it run in.
 ---@field follows? bridge.Argument The option with which it follows the links in folders.
 ---@field runs_input? "pipe"|"text" It would run a here-document (`text`) as code, or a pipe too.
----@field usage bridge.Usage
+---@field usage bridge.ToolUsage
 ---@field operands integer How many the current program or subcommand has had so far.
 ---@field first? bridge.Argument Its first operand, whose meaning a later option may change.
 ---@field first_is_plain? boolean An option has made the first operand like the others.
@@ -77,7 +77,7 @@ function Parser:finish()
 end
 
 ---Starts on the arguments of another program or subcommand.
----@param usage bridge.Usage
+---@param usage bridge.ToolUsage
 function Parser:start(usage)
   self:finish()
   -- `xargs` acts on its input whichever program it runs.

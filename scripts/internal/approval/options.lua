@@ -22,26 +22,26 @@ local TAKES = { "value", "text", "folder", "program" }
 ---@field flag? boolean
 
 ---A tool's entry, indexed by the name of each option and subcommand.
----@class bridge.Usage
----@field tool bridge.Tool
+---@class bridge.ToolUsage
+---@field tool bridge.KnownTool
 ---@field named table<string, bridge.Option>
 ---@field whole? boolean
 ---@field one_dash? boolean
 ---@field passes_on? boolean
 
 ---The entry whose key lists a name.
----@param entries table<string, bridge.Tool>?
+---@param entries table<string, bridge.KnownTool>?
 ---@param name string
----@return bridge.Tool?
+---@return bridge.KnownTool?
 function options.entry(entries, name)
   for names, tool in pairs(entries or {}) do
     if (" " .. names .. " "):find(" " .. name .. " ", 1, true) then return tool end
   end
 end
 
----@param tool bridge.Tool
----@param parent? bridge.Usage the program's usage, if `tool` is a subcommand
----@return bridge.Usage
+---@param tool bridge.KnownTool
+---@param parent? bridge.ToolUsage the program's usage, if `tool` is a subcommand
+---@return bridge.ToolUsage
 function options.usage(tool, parent)
   local inherited = parent and parent.tool.global and parent or {}
   local named = {}
@@ -78,7 +78,7 @@ end
 
 ---The usage of a program, in any folder and version, such as `/usr/bin/python3.12`.
 ---@param program string
----@return bridge.Usage
+---@return bridge.ToolUsage
 function options.usage_of(program)
   local name = program:lower():gsub("^.*/", ""):gsub("(%a)[@%d][%d.]*$", "%1"):gsub("@latest$", "")
   return options.usage(options.entry(tools, name) or {})
@@ -90,7 +90,7 @@ end
 ---@field last integer Where its name ends.
 ---@field value? integer Where its value starts, if the word has it.
 
----@param usage bridge.Usage
+---@param usage bridge.ToolUsage
 ---@param name string
 ---@param last integer
 ---@param value? integer
@@ -119,7 +119,7 @@ local function long_option(usage, name, last, value)
 end
 
 ---The options in a word that starts with a dash: a long one, or a bundle of short ones.
----@param usage bridge.Usage
+---@param usage bridge.ToolUsage
 ---@param text string
 ---@return bridge.ParsedOption[]
 function options.parse(usage, text)

@@ -2,7 +2,7 @@
 -- Each list is a string of names. A name that ends in `*` is a prefix.
 local checks = require("internal.approval.value_checks")
 
----@class bridge.Tool
+---@class bridge.KnownTool
 ---@field runs? string Options and subcommands that run a program, or choose one to run.
 ---@field deletes? string Those that delete or discard something.
 ---@field writes? string Those that write a file, in a program whose job is something else.
@@ -18,7 +18,7 @@ local checks = require("internal.approval.value_checks")
 ---@field unless? string Options with which the first operand is like the others.
 ---@field skip? integer Operands that come before the first.
 ---@field operands? "text"|bridge.ValueCheck What the other operands are, if they are not just paths.
----@field commands? table<string, bridge.Tool> Subcommands. `*` is any other.
+---@field commands? table<string, bridge.KnownTool> Subcommands. `*` is any other.
 ---@field global? boolean Its options also hold after a subcommand.
 ---@field whole? boolean Options are whole words, with one dash or two.
 ---@field one_dash? boolean It has short options, and takes long ones with one dash too.
@@ -30,7 +30,7 @@ local checks = require("internal.approval.value_checks")
 local GIT_RUNS = "--exec --upload-pack --receive-pack --ext-diff --textconv "
 local GIT_MESSAGE = "-m --message "
 
----@type bridge.Tool
+---@type bridge.KnownTool
 local git = {
   runs = [[-c --config-env --exec-path -p --paginate difftool mergetool filter-branch daemon
     instaweb send-email credential for-each-repo merge-index web--browse]],
@@ -110,7 +110,7 @@ local git = {
   },
 }
 
----@type bridge.Tool
+---@type bridge.KnownTool
 local go = {
   whole = true,
   global = true,
@@ -134,7 +134,7 @@ local go = {
   },
 }
 
----@type bridge.Tool
+---@type bridge.KnownTool
 local npm = {
   global = true,
   passes_on = true,
@@ -158,7 +158,7 @@ local npm = {
 
 local GREP_VALUES = "-A -B -C -m -f --file --after-context --before-context --context --max-count "
 
----@type table<string, bridge.Tool>
+---@type table<string, bridge.KnownTool>
 return {
   git = git,
   go = go,

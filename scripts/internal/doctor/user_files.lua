@@ -18,13 +18,11 @@ return function(report)
       report.problem(problem, next_step)
     end
   end
-  for namespace, members in pairs(require("api")) do
-    for _, name in ipairs((bridge.scripts("lib/" .. namespace))) do
-      local ignored = "lib/%s/%s.lua is ignored, since `%s` is built in"
-      if members[name] then
-        report.problem(ignored:format(namespace, name, name), "rename that file")
-      end
-    end
+  for _, path in ipairs(require("internal.ignored_files")) do
+    report.problem(
+      path .. " is ignored, since a function of that name is built in",
+      "rename that file"
+    )
   end
   if own[1] then report.fact("own profiles", table.concat(own, ", ")) end
 end

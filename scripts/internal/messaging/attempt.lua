@@ -108,7 +108,10 @@ local function finish(pane, deliveries, message, pasted)
     action = ok and result or error(result, 0)
   end
   if action.step == "hold" then return action end
-  ledger.close(deliveries, open.id, action.outcome or action.step, message)
+  open.reported = action.starting
+  if not action.starting then
+    ledger.close(deliveries, open.id, action.outcome or action.step, message)
+  end
   -- A failure to store the outcome, as when the pane has just closed, does not change it.
   pcall(pane.set, pane, ledger.option(deliveries))
   return action

@@ -16,6 +16,7 @@ ledger.OPTION = require("internal.options").delivery
 ---@field fingerprint bridge.TextFingerprint
 ---@field working? boolean The agent was working at the paste. A tall text can hide the signs of work.
 ---@field pressed? "delivered"|"queued" The outcome, if the agent takes the key that was pressed.
+---@field reported? boolean It is delivered, and stays open only until its turn shows as work.
 ---@field pressed_at? number
 ---@field presses? integer
 

@@ -8,6 +8,7 @@ local TRACE_SECONDS = 1 -- for a submitted message to show in the transcript
 local STORE_SECONDS = 2.5 -- for one that shows to pass the agent's hooks and be stored
 local DROPPED_SECONDS = 8 -- before a submitted message that is nowhere is pasted again
 local LOST_SECONDS = 20 -- for any sign of a message that has left the input box
+local START_SECONDS = 30 -- for the turn of a stored message to show as work
 local RETRY_SECONDS = 0.6 -- between the first two presses of the key; it doubles
 local CALM_SECONDS = 0.1 -- for which the agent must have been inactive before another press
 local STEADY_SECONDS = 0.4 -- for which a screen must last, to rule out a half-drawn frame
@@ -39,6 +40,7 @@ plan.OBSTACLES = OBSTACLES
 ---@field was_working? boolean The agent was working at the paste.
 ---@field never_showed? boolean The input box has been watched, and empty, ever since the paste.
 ---@field saw_work? boolean The screen has shown work since the key.
+---@field reported? boolean Its sender has been told that it is delivered.
 ---@field left? boolean The input box has been empty since the key.
 ---@field back_at? number Since when it has looked as if the agent had given the message back.
 ---@field blocked_at? number
@@ -56,6 +58,7 @@ plan.OBSTACLES = OBSTACLES
 ---@field unread? boolean The agent has input that it has not read.
 ---@field running? boolean Its process is computing.
 ---@field trace? bridge.Arrival
+---@field turn_ended? boolean
 ---@field has_records? boolean The agent's records can be searched for the message.
 ---@field takes_back? boolean The agent may give a message back until it has begun to answer.
 ---@field blocked? string Why a hook has blocked the message.
@@ -66,6 +69,7 @@ plan.OBSTACLES = OBSTACLES
 ---@field kind? string The kind of error, when it has failed.
 ---@field withdraw? boolean Its text is first taken out of the input box.
 ---@field outcome? string When it is done.
+---@field starting? boolean It is done, but the agent still looks idle, so the next message must wait.
 ---@field follow? boolean It is done, but may yet be dropped or given back.
 
 ---@param reason string
@@ -174,12 +178,16 @@ end
 
 ---@param progress bridge.Progress
 ---@param facts bridge.Facts
----@return bridge.Action
-local function done(progress, facts)
+---@param age number the seconds since the paste
+---@return bridge.Action?
+local function done(progress, facts, age)
   local outcome, trace = progress.outcome or "delivered", facts.trace
+  local began = progress.saw_work or facts.state == "working" or facts.dialog or facts.turn_ended
+  local starting = trace == "stored" and not began and age < START_SECONDS
+  if starting and progress.reported then return nil end
   local unstored = facts.has_records and trace ~= "stored"
   local follow = trace ~= "answered" and (outcome == "queued" or facts.takes_back or unstored)
-  return { step = "done", outcome = outcome, follow = follow or nil }
+  return { step = "done", outcome = outcome, follow = follow or nil, starting = starting or nil }
 end
 
 ---@param progress bridge.Progress
@@ -197,7 +205,7 @@ local function while_absent(progress, facts, now)
     return final and failed("refused", "the agent's input box left out part of the text", facts)
       or nil
   elseif has_arrived(progress, facts, absent) then
-    return done(progress, facts)
+    return done(progress, facts, age)
   elseif absent <= STEADY_SECONDS or facts.trace == "stored" then
     return nil
   elseif facts.dialog then

@@ -23,6 +23,7 @@ return function(pane, deliveries, pasted, look)
     pasted_at = open.time,
     bytes = open.bytes,
     was_working = open.working,
+    reported = open.reported,
     never_showed = pasted.fresh,
     began = bridge.now(),
   }
@@ -48,6 +49,7 @@ return function(pane, deliveries, pasted, look)
       local id = open.head ~= "" and open.id or nil
       trace = trace or require("internal.agent.trace").of(seen.source, id, open.time)
       facts.trace, facts.blocked = trace:find(screen, seen)
+      facts.turn_ended = trace.turn and trace.turn.status ~= "working"
       facts.has_records, facts.takes_back = trace.has_records, input.takes_back(seen)
     end
     return facts

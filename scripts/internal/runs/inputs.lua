@@ -14,7 +14,7 @@ local STRING_OR_COMMENT = [=[("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\[\[(?s:.*
 
 local standard_tables, large_tables = {}, {}
 for name in STANDARD:gmatch("%S+") do
-  standard_tables[_G[name] or name] = true
+  standard_tables[rawget(_G, name) or name] = true
 end
 
 ---@param text string

@@ -15,7 +15,7 @@ end
 local function same(a, b)
   if a == b or type(a) ~= "table" or type(b) ~= "table" then return a == b end
   for key, value in pairs(a) do
-    if not same(value, b[key]) then return false end
+    if not same(value, rawget(b, key)) then return false end
   end
   for key in pairs(b) do
     if rawget(a, key) == nil then return false end

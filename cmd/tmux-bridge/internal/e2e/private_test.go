@@ -12,7 +12,7 @@ import (
 func TestAUsersFilesDoNotShadowInternals(t *testing.T) {
 	w := newWorld(t)
 	a := w.standin("a")
-	for _, name := range []string{"lib/log", "lib/held", "lib/screens", "lib/stored", "lib/pane/send", "lib/server/self", "lib/api",
+	for _, name := range []string{"lib/log", "lib/held", "lib/screens", "lib/stored", "lib/pane/send", "lib/pane/read", "lib/server/self", "lib/api",
 		"api", "internal/log/writer", "lib/internal/log/writer", "lib/lib/screens"} {
 		w.write(".config/tmux-bridge/"+name+".lua", `return "mine"`)
 	}
@@ -23,7 +23,7 @@ func TestAUsersFilesDoNotShadowInternals(t *testing.T) {
 		print(require("log"), require("screens"), type(require("lib.screens")), require("internal.log.writer"))`,
 	), "two\tnil\nmine\tmine\ttable\tmine\n")
 	a.took("one", "mock:say two")
-	contains(t, w.run("doctor").stdout, "lib/pane/send.lua is ignored")
+	contains(t, w.run("doctor").stdout, "lib/pane/send.lua is ignored", "lib/pane/read.lua is ignored")
 }
 
 func TestAUsersFilesDoNotReachInternals(t *testing.T) {

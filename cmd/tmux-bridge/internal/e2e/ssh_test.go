@@ -213,7 +213,7 @@ func TestPeerInputIsNeverSentTwice(t *testing.T) {
 			// This tmux stops at the first batch with input, until the link has been dropped.
 			h.box.Write("bin/tmux", `#!/bin/sh
 				batch=$(cat); PATH=${PATH#*:}
-				case $batch in *send-keys*) mkdir "$HOME/first" 2>/dev/null && first=yes;; esac
+				case $batch in *paste-buffer*) mkdir "$HOME/first" 2>/dev/null && first=yes;; esac
 				if [ -z "$first" ] || `+strconv.FormatBool(arrives)+`; then printf '%s\n' "$batch" | tmux "$@" || exit; fi
 				[ -n "$first" ] || exit 0
 				touch "$HOME/held"; while [ -e "$HOME/held" ]; do sleep 0.05; done`)

@@ -18,7 +18,10 @@ local function dialog(trace) return facts("asking", nil, { dialog = true, trace 
 
 local function describe(action)
   local text = action.kind or action.reason or action.outcome or action.step
-  return text .. (action.withdraw and ", withdrawn" or "") .. (action.follow and ", followed" or "")
+  return text
+    .. (action.withdraw and ", withdrawn" or "")
+    .. (action.follow and ", followed" or "")
+    .. (action.starting and ", starting" or "")
 end
 
 test("a message is pasted only into an empty input box that is safe to submit", function()
@@ -183,9 +186,9 @@ local SEQUENCES = {
     { 2.1, facts("draft", "part", { running = true }), "wait" },
     { 2.2, facts("draft", "part"), "refused, withdrawn" },
   },
-  ["a person submits it"] = {
+  ["a person submits it, and its turn is slow to show"] = {
     { 0, empty("stored"), "wait" },
-    { 1.1, empty("stored"), "delivered" },
+    { 1.1, empty("stored"), "delivered, starting" },
   },
   ["a submitted message that is nowhere is pasted again"] = {
     PRESS,
@@ -213,5 +216,19 @@ test("after the paste, each sequence of observations gives the right actions", f
       test.equal(bridge.json.encode(progress), before)
       progress = after
     end
+  end
+end)
+
+test("the next sender waits until the turn of a delivered message shows", function()
+  for i, row in ipairs({
+    { 2, empty("stored"), "wait" },
+    { 2, working("empty", { trace = "stored" }), "delivered" },
+    { 2, empty("answered"), "delivered" },
+    { 2, facts("idle", "empty", { trace = "stored", turn_ended = true }), "delivered" },
+    { 31, empty("stored"), "delivered" },
+  }) do
+    local progress = { phase = "pressed", outcome = "delivered", reported = true, ours = false }
+    progress.pasted_at, progress.since, progress.began, progress.bytes = 0, 0, row[1], 100
+    test.equal({ i, describe((plan.next(progress, row[2], row[1]))) }, { i, row[3] })
   end
 end)
