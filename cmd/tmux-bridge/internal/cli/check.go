@@ -59,10 +59,7 @@ func runCheck(ctx context.Context, a *App, values map[string]any) (err error) {
 	for i := 0; i < len(problems) && !a.JSON && err == nil; i++ {
 		_, err = fmt.Fprintln(a.Stdout, problems[i])
 	}
-	if err != nil {
-		return err
-	}
-	return engine.Exit(min(len(problems), 1))
+	return cmp.Or(err, error(engine.Exit(min(len(problems), 1))))
 }
 
 func (a *App) check(ctx context.Context, file string, api *luacats.API) (problems []problem) {

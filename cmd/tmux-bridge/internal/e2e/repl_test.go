@@ -113,11 +113,12 @@ func TestREPLCompletes(t *testing.T) {
 	p := newTerminal(t)
 	p.startREPL()
 	p.enter(`me, trap = bridge.pane("me"), setmetatable({ inner = { deep = 1 } }, { __index = os.exit }); return 1`, "\n1")
+	p.enter(`json = bridge.json; return 2`, "\n2")
 	for typed, completed := range map[string]string{
 		"x = brid": "x = bridge", "bridge.json.enc": "bridge.json.encode", "string.form": "string.format",
 		"me:wait_q": "me:wait_quiet", "me.window_n": "me.window_name", "me.server:client_": "me.server:client_version",
 		`bridge.pane("none"):refr`: `bridge.pane("none"):refresh`, "bridge.panes()[1].lab": "bridge.panes()[1].label",
-		"trap.inner.d": "trap.inner.deep", "trap.none.x": "trap.none.x", "me.id:up": "me.id:upper",
+		"trap.inner.d": "trap.inner.deep", "trap.none.x": "trap.none.x", "me.id:up": "me.id:upper", "json.dec": "json.decode",
 	} {
 		p.press("C-u", typed, "Tab", "!")
 		p.endsWith("\n> " + completed + "!")

@@ -8,7 +8,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"tmux-bridge/cmd/tmux-bridge/internal/cli"
+	"tmux-bridge/engine"
 	"tmux-bridge/engine/luacats"
+	"tmux-bridge/luamod"
 )
 
 // A subject is what an expression stands for: a value, or only its annotated type.
@@ -17,9 +19,21 @@ type subject struct {
 	typ   string
 }
 
+// bridgeClasses returns the annotated class of `bridge` and of each table in it, such as bridge.json.
+func bridgeClasses(L *lua.LState, library *engine.Library) map[lua.LValue]string {
+	bridge := L.GetGlobal("bridge")
+	classes := map[lua.LValue]string{bridge: "bridge"}
+	for class := range luamod.UserMembers(library) {
+		if field, ok := strings.CutPrefix(class, "bridge."); ok {
+			classes[L.GetField(bridge, field)] = class
+		}
+	}
+	return classes
+}
+
 // completions is a completer for a chain such as `bridge.pane("a"):re`. It reads tables
 // without their metamethods, and takes the rest from the annotations, so no code runs.
-func completions(globals *lua.LTable, api *luacats.API, before string) (word string, names []string) {
+func completions(globals *lua.LTable, classes map[lua.LValue]string, api *luacats.API, before string) (word string, names []string) {
 	const step = `([A-Za-z_]\w*)((?:\([^()]*\))?(?:\[\d+\])?)([.:])`
 	chain := regexp.MustCompile(`(?:` + step + `)*(\w*)$`).FindStringSubmatch(before)
 	word, methods := chain[4], chain[3] == ":"
@@ -29,10 +43,10 @@ func completions(globals *lua.LTable, api *luacats.API, before string) (word str
 	}
 	s := subject{value: globals}
 	for _, part := range regexp.MustCompile(step).FindAllStringSubmatch(chain[0], -1) {
-		s = s.members(api, false)[part[1]].after(part[2])
+		s = s.members(classes, api, false)[part[1]].after(part[2])
 	}
 	identifier := regexp.MustCompile(`^[A-Za-z]\w*$`)
-	for name := range s.members(api, methods) {
+	for name := range s.members(classes, api, methods) {
 		if strings.HasPrefix(name, word) && identifier.MatchString(name) {
 			names = append(names, name)
 		}
@@ -54,16 +68,15 @@ func (s subject) after(suffix string) subject {
 }
 
 // members returns what a subject holds by name, or only its methods.
-func (s subject) members(api *luacats.API, methods bool) map[string]subject {
+func (s subject) members(classes map[lua.LValue]string, api *luacats.API, methods bool) map[string]subject {
 	all := map[string]subject{}
-	var meta lua.LValue
 	switch value := s.value.(type) {
 	case lua.LString:
 		s.typ = "string"
 	case *lua.LUserData:
-		meta = value.Metatable
+		s.typ = cli.ClassOf(lua.LVAsString(rawField(value.Metatable, "__metatable")))
 	case *lua.LTable:
-		meta = value.Metatable
+		s.typ = classes[value]
 		for depth := 0; value != nil && depth < 10; depth++ {
 			value.ForEach(func(key, value lua.LValue) {
 				if _, hidden := all[key.String()]; !hidden && (!methods || value.Type() == lua.LTFunction) {
@@ -72,9 +85,6 @@ func (s subject) members(api *luacats.API, methods bool) map[string]subject {
 			})
 			value, _ = rawField(value.Metatable, "__index").(*lua.LTable)
 		}
-	}
-	if name, ok := rawField(meta, "__metatable").(lua.LString); ok {
-		s.typ = cli.ClassOf(string(name))
 	}
 	for name, m := range api.Members(s.typ) {
 		if m.Callable {

@@ -115,11 +115,12 @@ func (r *repl) session(e *engine.Engine, L *lua.LState) {
 
 func (r *repl) lineReader(L *lua.LState) func(prompt string) (string, error) {
 	luaRead := L.GetField(L.GetGlobal("io"), "read") // It shares its buffer with the script.
+	classes := bridgeClasses(L, r.Library)
 	return func(prompt string) (string, error) {
 		defer r.engine.Waiting("")()
 		if r.editor != nil {
 			return r.editor.readLine(L, prompt, func(before string) (string, []string) {
-				return completions(r.engine.Globals, r.API(r.engine), before)
+				return completions(r.engine.Globals, classes, r.API(r.engine), before)
 			})
 		} else if r.interactive {
 			_, _ = io.WriteString(r.Stderr, prompt)
