@@ -13,7 +13,9 @@ import (
 var (
 	zsh  = dialect{"env PS1='ready$ ' RPS1='%~ 日本' zsh -f", bash.set, bash.status, bash.ask, bash.loop, bash.open, "bindkey -v", "vared -c -p 'name> ' x"}
 	fish = dialect{
-		`fish -C 'function fish_prompt; echo "ready\$ "; end; function fish_right_prompt; echo right; end'`,
+		// Without that folder, a new fish parses every man page in the background.
+		`fish -C 'mkdir -p $__fish_user_data_dir/generated_completions; ` +
+			`function fish_prompt; echo "ready\$ "; end; function fish_right_prompt; echo right; end'`,
 		"set v kept", "$status", "read x", "while true; end", `touch ran \`, "fish_vi_key_bindings", "read -P 'name> ' x",
 	}
 )
