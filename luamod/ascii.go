@@ -8,25 +8,19 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// asciiOf returns the ASCII characters of a text without its spaces, and counts the others.
-// Accents are split off first, since agents may compose or drop them.
-func asciiOf(text string) (ascii []byte, others int) {
-	for _, r := range norm.NFD.String(text) {
+// ascii serves require("internal.ascii"). It returns the ASCII characters of a text without its
+// spaces, and counts the others. Accents are split off first, since agents may compose or drop them.
+func ascii(L *lua.LState) int {
+	var kept []byte
+	others := 0
+	for _, r := range norm.NFD.String(L.CheckString(1)) {
 		switch {
 		case unicode.IsSpace(r):
 		case r < utf8.RuneSelf:
-			ascii = append(ascii, byte(r))
+			kept = append(kept, byte(r))
 		default:
 			others++
 		}
 	}
-	return ascii, others
-}
-
-// loadASCII serves require("internal.ascii"), which is that function.
-func loadASCII(L *lua.LState) int {
-	return push(L, L.NewFunction(func(L *lua.LState) int {
-		ascii, others := asciiOf(L.CheckString(1))
-		return pushAll(L, []lua.LValue{lua.LString(ascii), lua.LNumber(others)})
-	}))
+	return push(L, string(kept), others)
 }

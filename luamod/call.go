@@ -47,9 +47,24 @@ func parseSignature(text string) signature {
 	return signature{title, parse(positional), parse(options)}
 }
 
+// parameterNames leaves out self. An optional parameter ends in "?", and the one that takes the rest is "...".
+func (s signature) parameterNames() (names []string) {
+	for _, p := range s.parameters {
+		switch {
+		case p.rest:
+			names = append(names, "...")
+		case p.optional:
+			names = append(names, p.name+"?")
+		case p.name != "self":
+			names = append(names, p.name)
+		}
+	}
+	return names
+}
+
 // summary lists the parameters as a caller writes them.
 func (s signature) summary() string {
-	names := s.names().Parameters
+	names := s.parameterNames()
 	if s.options != nil {
 		names = append(names, "options")
 	}

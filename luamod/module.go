@@ -51,7 +51,7 @@ func open(e *engine.Engine, options Options) *module {
 	}
 	e.L.SetGlobal("bridge", m.table(e.L, bridgeAPI))
 	e.L.PreloadModule("lib.javascript", m.loadJavaScript)
-	e.AddInternal("internal.ascii", loadASCII)
+	e.AddInternal("internal.ascii", func(L *lua.LState) int { return push(L, L.NewFunction(ascii)) })
 	e.AddInternal("internal.ignored_files", m.ignoredFiles)
 	e.AddInternal("internal.options", func(L *lua.LState) int { return push(L, option.ForScripts) })
 	return m
@@ -145,6 +145,14 @@ func (m *module) ignoredFiles(L *lua.LState) int {
 		}
 	}
 	return push(L, engine.List(L, paths))
+}
+
+// ClassOf returns the annotated class of a table or a type: "pane" is bridge.Pane.
+func ClassOf(namespace string) string {
+	if namespace == "" || strings.HasPrefix(namespace, "bridge") {
+		return namespace
+	}
+	return "bridge." + strings.ToUpper(namespace[:1]) + namespace[1:]
 }
 
 // UserMembers returns the members that the user's files add to each table ("bridge") and type ("pane").

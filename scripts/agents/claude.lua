@@ -189,10 +189,8 @@ local function reader(emit, source)
       stored.text(message.content), get("string", message, "id"), message.usage
     replied = true
     if r.isApiErrorMessage then
-      return emit(
-        "turn_end",
-        { status = r.error == "rate_limit" and "limited" or "error", text = text }
-      )
+      local status = r.error == "rate_limit" and "limited" or "error"
+      return emit("turn_end", { status = status, text = text })
     end
     emit("text", { text = text, response = id }) -- each block has a record of its own
     local input =

@@ -105,10 +105,9 @@ local function reader(emit)
     calls[id] = nil
     if call.tool == "exec" and cell then
       cells[cell] = id
-      return emit(
-        "call",
-        { id = id, tool = "exec", arguments = call.arguments, cwd = call.cwd, detached = true }
-      )
+      local running = { id = id, tool = "exec", arguments = call.arguments, cwd = call.cwd }
+      running.detached = true
+      return emit("call", running)
     end
     emit("result", { id = id, text = text })
     local script = call.tool == "wait" and cells[tostring(call.arguments.cell_id)]
@@ -158,10 +157,8 @@ local function reader(emit)
         cached = sum(last, "cached_input_tokens"),
         context = sum(last, "total_tokens"),
       }
-      emit(
-        "usage",
-        { usage = usage, response = tostring(sum(total, "total_tokens")), model = model }
-      )
+      local response = tostring(sum(total, "total_tokens"))
+      emit("usage", { usage = usage, response = response, model = model })
     elseif event == "turn_aborted" or event == "task_started" then
       emit("turn_end", { status = "interrupted" })
     elseif event == "task_complete" then

@@ -101,6 +101,8 @@ local function rows(agent, source, since)
   end
 end
 
+local REFUSED = "rejected permission to use this specific tool call."
+
 ---How a response that is over ends the turn, if it does.
 ---@param message table
 ---@return bridge.RecordEvent?
@@ -118,12 +120,7 @@ local function ending_of(message)
     or (info.finish or "unknown") == "unknown"
     or info.finish == "tool-calls"
   for _, part in ipairs(message.parts) do
-    if
-      has(
-        get("string", part, "state", "error"),
-        "rejected permission to use this specific tool call."
-      )
-    then
+    if has(get("string", part, "state", "error"), REFUSED) then
       return { status = "interrupted" }
     end
     goes_on = goes_on or part.type == "tool"
@@ -143,22 +140,13 @@ local function reader(emit)
   end
 
   local function read_call(part, time)
-    local status, times =
-      get("string", part, "state", "status"), get("table", part, "state", "time")
-    if not status or status == "pending" then return end -- its arguments are still arriving
-    local arguments, began = get("table", part, "state", "input"), sum(times, "start") or time
-    once(
-      "call",
-      part.id,
-      { id = part.id, tool = tostring(part.tool), arguments = arguments, time = began / 1000 }
-    )
-    if status == "running" then return end
-    local text = stored.text(part.state.output or part.state.error)
-    once(
-      "result",
-      part.id,
-      { id = part.id, text = text, time = (sum(times, "end") or time) / 1000 }
-    )
+    local id, state = part.id, get("table", part, "state") or {}
+    if (get("string", state, "status") or "pending") == "pending" then return end -- arguments are arriving
+    local arguments, began = get("table", state, "input"), (sum(state.time, "start") or time) / 1000
+    once("call", id, { id = id, tool = tostring(part.tool), arguments = arguments, time = began })
+    if state.status == "running" then return end
+    local text, ended = stored.text(state.output or state.error), sum(state.time, "end") or time
+    once("result", id, { id = id, text = text, time = ended / 1000 })
   end
 
   return function(message)
@@ -175,11 +163,8 @@ local function reader(emit)
       end
     end
     if said[1] then
-      once(
-        message.pending and "queued" or "message",
-        message.id,
-        { text = table.concat(said, "\n\n"), time = time / 1000 }
-      )
+      local type = message.pending and "queued" or "message"
+      once(type, message.id, { text = table.concat(said, "\n\n"), time = time / 1000 })
     end
     if message.pending or info.role ~= "assistant" then return end
     local tokens, cache = info.tokens, get("table", info, "tokens", "cache")

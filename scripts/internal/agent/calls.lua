@@ -25,6 +25,7 @@ local function strings_in(value, found)
   end
   return found
 end
+calls.strings_in = strings_in
 
 ---What any dialog about a call shows, if it has room: its command, its files or its tool.
 ---@param call bridge.Call

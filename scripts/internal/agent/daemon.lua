@@ -62,13 +62,9 @@ end
 ---@param other_remedy string
 function daemon.refuse(found, other_remedy)
   local restart = table.concat({ found.name, unpack(found.profile.flags or {}) }, " ")
-  bridge.fail(
-    "refused",
-    "cannot tell which pane is calling: the panes of " .. found.name .. " share a daemon",
-    {
-      hint = "nothing was sent; start it as `" .. restart .. "`, or " .. other_remedy,
-    }
-  )
+  local why = "cannot tell which pane is calling: the panes of " .. found.name .. " share a daemon"
+  local hint = "nothing was sent; start it as `" .. restart .. "`, or " .. other_remedy
+  bridge.fail("refused", why, { hint = hint })
 end
 
 return daemon

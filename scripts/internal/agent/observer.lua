@@ -4,6 +4,7 @@ local profiles, witnesses = require("internal.agent.profiles"), require("interna
 local observer = {}
 
 local START_SECONDS = 20
+local FAILED = "agents/%s.lua failed: %s"
 
 ---The program in a pane, and the profile that knows it.
 ---@class bridge.Agent
@@ -139,12 +140,11 @@ local function judge(agent, screen, said)
   ---@return bridge.Classified
   local function read(current)
     local seen = witnesses.screen(agent.name, profile, current)
+    local box = seen.box
     if agent.name == "generic" then
       seen = not (seen.prompt and seen.prompt.kind == "confirm") and hidden_agent(current) or seen
-    elseif
-      agent.is_relay
-      and not (seen.prompt or require("internal.agent.relay").is_framed(seen.box))
-    then
+    elseif agent.is_relay and not (seen.prompt or box and (box.enclosed or box.closed)) then
+      -- A box with no frame could be the prompt of a shell.
       seen = { state = "unknown", rule = "the agent's input box has gone" }
     end
     local activity, reason
@@ -179,13 +179,6 @@ local function judge(agent, screen, said)
   return seen
 end
 
----@param name string
----@param failure any
----@return string
-local function describe_failure(name, failure)
-  return "agents/" .. name .. ".lua failed: " .. tostring(failure)
-end
-
 ---The agent behind a relay, if the screen identifies one. Its process and records are out of reach.
 ---@param relay bridge.Agent
 ---@param screen bridge.Screen
@@ -217,7 +210,7 @@ function observer.observe(pane, screen, expected)
     local ok, result = pcall(judge, agent, screen, said)
     if not ok and bridge.is(result, unpack(NOT_THE_PROFILE)) then error(result, 0) end
     seen = ok and result
-    problem = not ok and describe_failure(agent.name, result) or nil
+    problem = not ok and FAILED:format(agent.name, tostring(result)) or nil
   end
   seen = (seen or { state = "unknown", rule = problem }) --[[@as bridge.Observation]]
   seen.agent, seen.profile, seen.source = agent.name, agent.profile, source
@@ -237,7 +230,7 @@ function observer.try_profile(name)
     witnesses.title(profile, blank)
     witnesses.clue(profile, blank)
   end)
-  return not ok and describe_failure(name, failure) or nil
+  return not ok and FAILED:format(name, tostring(failure)) or nil
 end
 
 ---Whether a later screen still shows the same dialog. It reads no records, so it is quick.

@@ -18,11 +18,6 @@ function relay.runs_in(processes)
   return false
 end
 
----Whether the cursor is in a framed input box, and so not at a shell's prompt.
----@param box bridge.Box?
----@return boolean
-function relay.is_framed(box) return box ~= nil and (box.enclosed or box.closed) and true or false end
-
 ---The name of the one profile whose agent is on screen.
 ---@param screen bridge.Screen
 ---@return string?

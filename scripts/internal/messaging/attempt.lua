@@ -41,9 +41,8 @@ function attempt.obstacle(seen, message)
   if seen.agent == "generic" then
     local obstacle = seen.state ~= "unknown" and plan.OBSTACLES[seen.state] or nil
     -- Behind a relay, the input box that identifies an agent comes back after a dialog.
-    if not seen.source.is_relay then
-      require("internal.messaging.line_reader").check_mode(seen.source.pane)
-    end
+    local pane = not seen.source.is_relay and seen.source.pane
+    if pane then require("internal.messaging.line_reader").check_mode(pane) end
     return obstacle
   end
   local facts = {
@@ -99,10 +98,8 @@ local function finish(pane, deliveries, message, pasted)
     local function look(screen) return attempt.look(pane, screen, message, open) end
     local ok, result = pcall(submit, pane, deliveries, pasted, look)
     -- A command such as /exit ends the agent that takes it.
-    local ended_it = open.head == ""
-      and open.id == message.id
-      and bridge.is(result, "dead", "shell")
-    if not ok and ended_it and open.pressed then
+    local is_own_command = open.head == "" and open.id == message.id
+    if is_own_command and open.pressed and bridge.is(result, "dead", "shell") then
       return { step = "done", outcome = open.pressed }
     end
     action = ok and result or error(result, 0)

@@ -25,11 +25,9 @@ local function broadcast(server, selector, text, options)
   for _, pane in ipairs(selector and server:panes(selector) or all_agents(server)) do
     receivers[#receivers + 1] = pane ~= me and pane or nil
   end
-  if #receivers == 0 then
-    bridge.fail(
-      "not_found",
-      "there is no other " .. (selector and "pane of that name" or "agent") .. " to send to"
-    )
+  local what = selector and "pane of that name" or "agent"
+  if not receivers[1] then
+    bridge.fail("not_found", "there is no other " .. what .. " to send to")
   end
 
   ---@param pane bridge.Pane

@@ -23,7 +23,7 @@ local UNREACHABLE_TRIES = 10
 ---@field seen? bridge.Observation
 ---@field steady number
 ---@field in_box table<bridge.Pasted, boolean>
----@field boxed bridge.Pasted[]
+---@field boxed bridge.Pasted[] The same messages, in order.
 
 ---@param followed bridge.Followed
 ---@param view bridge.FollowerView

@@ -24,13 +24,8 @@ local function refuse(pane, why)
   if require("internal.agent.relay").runs_in(pane:processes()) then
     hint = "nothing was sent. Use `read` and `type`, or reach the other host's tmux with --ssh"
   end
-  bridge.fail(
-    "refused",
-    ("%s in pane %s is not a known agent, and %s"):format(program, pane, why),
-    {
-      hint = hint:format(program, program),
-    }
-  )
+  local text = ("%s in pane %s is not a known agent, and %s"):format(program, pane, why)
+  bridge.fail("refused", text, { hint = hint:format(program, program) })
 end
 
 ---Raises if the program takes single keys, so that text would be commands to it.

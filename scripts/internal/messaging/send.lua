@@ -7,14 +7,6 @@ local REDRAW_SECONDS, LOCK_SECONDS, WAIT_SECONDS = 0.5, 10, 600
 
 ---@param pane bridge.Pane
 ---@param message bridge.Message
----@param timeout number
----@return string
-local function await(pane, message, timeout)
-  return require("internal.messaging.await")(pane, message, { timeout = timeout })
-end
-
----@param pane bridge.Pane
----@param message bridge.Message
 ---@param obstacle string
 ---@return string outcome
 ---@return string? obstacle
@@ -22,7 +14,8 @@ local function hold(pane, message, obstacle)
   local seen = attempt.look(pane, pane:screen(), message)
   -- The screen may only be half drawn, so wait briefly before holding the message.
   if not (seen.composer or seen.prompt or message.agent == "generic" or held.waiting(pane)[1]) then
-    local ok, result = pcall(await, pane, message, REDRAW_SECONDS)
+    local await = require("internal.messaging.await")
+    local ok, result = pcall(await, pane, message, { timeout = REDRAW_SECONDS })
     if ok then return result end
     if not bridge.is(result, "timeout") then error(result, 0) end
   end
@@ -61,7 +54,8 @@ local function deliver(pane, message, options)
   if outcome then return outcome end
   if options.hold then return hold(pane, message, obstacle or "earlier messages are held") end
   local tenths_left = math.floor((message.time + timeout - bridge.now()) * 10 + 0.5)
-  return await(pane, message, math.max(tenths_left / 10, 0))
+  timeout = math.max(tenths_left / 10, 0)
+  return require("internal.messaging.await")(pane, message, { timeout = timeout })
 end
 
 ---@param pane bridge.Pane

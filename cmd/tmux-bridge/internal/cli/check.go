@@ -91,18 +91,10 @@ func (a *App) API(e *engine.Engine, globals ...string) *luacats.API {
 	}
 	for namespace, names := range luamod.UserMembers(a.Library) {
 		for _, name := range names {
-			if api.Add(ClassOf(namespace), &luacats.Member{Name: name}); namespace == "server" {
+			if api.Add(luamod.ClassOf(namespace), &luacats.Member{Name: name}); namespace == "server" {
 				api.Add("bridge", &luacats.Member{Name: name})
 			}
 		}
 	}
 	return api
-}
-
-// ClassOf returns the annotated class of a name in luamod.Members: "pane" is bridge.Pane.
-func ClassOf(namespace string) string {
-	if namespace == "" || strings.HasPrefix(namespace, "bridge") {
-		return namespace
-	}
-	return "bridge." + strings.ToUpper(namespace[:1]) + namespace[1:]
 }

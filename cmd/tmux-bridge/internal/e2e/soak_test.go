@@ -257,7 +257,8 @@ func TestSoakOfOneWorkflow(t *testing.T) {
 			bridge.sleep(1.5)
 			collectgarbage()
 			local memory = collectgarbage("count")
-			print(bridge.system({ "sh", "-c", "ls /proc/$PPID/fd | wc -l" }).stdout + 0, math.floor(memory))
+			-- The pause lets the workflow close its copies of the child's pipes.
+			print(bridge.system({ "sh", "-c", "sleep 0.3; ls /proc/$PPID/fd | wc -l" }).stdout + 0, math.floor(memory))
 		end
 		local rounds, a, b = tonumber(...), bridge.pane("a"), bridge.pane("b")
 		pcall(a.wait, a, "never", { timeout = 1 })

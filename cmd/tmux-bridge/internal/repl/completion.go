@@ -7,7 +7,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"tmux-bridge/cmd/tmux-bridge/internal/cli"
 	"tmux-bridge/engine"
 	"tmux-bridge/engine/luacats"
 	"tmux-bridge/luamod"
@@ -74,7 +73,7 @@ func (s subject) members(classes map[lua.LValue]string, api *luacats.API, method
 	case lua.LString:
 		s.typ = "string"
 	case *lua.LUserData:
-		s.typ = cli.ClassOf(lua.LVAsString(rawField(value.Metatable, "__metatable")))
+		s.typ = luamod.ClassOf(lua.LVAsString(rawField(value.Metatable, "__metatable")))
 	case *lua.LTable:
 		s.typ = classes[value]
 		for depth := 0; value != nil && depth < 10; depth++ {

@@ -1,5 +1,6 @@
 -- Finds the conversation whose recent text is on a pane's screen, and in no other conversation.
 local stream = require("internal.agent.records.stream")
+local strings_in = require("internal.agent.calls").strings_in
 
 local TAIL_BYTES = 256 * 1024
 local RECENT_TEXTS = 8 -- of each conversation, to look for on the screen
@@ -11,17 +12,6 @@ local PIECE_LETTERS, MIN_LETTERS = 20, 8
 ---@return string
 local function letters(text)
   return (text:gsub("\226[\128-\175].", ""):gsub("\194\160", ""):gsub("[^%w\128-\255]+", ""))
-end
-
----@param value any
----@param into string[]
----@return string[]
-local function strings_in(value, into)
-  into[#into + 1] = type(value) == "string" and value or nil
-  for _, item in pairs(type(value) == "table" and value or {}) do
-    strings_in(item, into)
-  end
-  return into
 end
 
 ---@param conversation bridge.Conversation

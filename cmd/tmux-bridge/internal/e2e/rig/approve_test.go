@@ -4,6 +4,7 @@ package rig
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestApprove(t *testing.T) {
 				r := New(t)
 				pane := r.Start(agent)
 				r.Resize(pane, size[0], size[1])
-				t.Log(r.Run("run", testdata("approve.lua"), pane, fmt.Sprint(testing.Short())))
+				t.Log(r.Run("run", must(filepath.Abs("tests/approve.lua")), pane, fmt.Sprint(testing.Short())))
 			})
 		}
 	}

@@ -4,6 +4,7 @@ package rig
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -135,7 +136,7 @@ func TestAskBehindOtherMessagesGetsItsOwnAnswer(t *testing.T) {
 // TestTurns checks the Lua API's prompts and answers at several sizes, and each way in which a turn can end.
 func TestTurns(t *testing.T) {
 	eachAgent(t, func(t *testing.T, r *Rig, agent, pane string) {
-		r.Run("run", testdata("turns.lua"), pane, agent)
+		r.Run("run", must(filepath.Abs("tests/turns.lua")), pane, agent)
 	})
 }
 

@@ -39,7 +39,7 @@ var sample = []string{
 
 var (
 	repository = must(filepath.Abs("../../../../.."))
-	scripts    = testdata("")
+	scripts    = must(filepath.Abs("testdata"))
 	// installed is the folder that .ci/need-agents fills.
 	installed = os.Getenv("RIG_AGENTS")
 	// stepSeconds is how many seconds any one step may take.
@@ -78,8 +78,6 @@ func runSample(m *testing.M, run flag.Value) {
 		}
 	}
 }
-
-func testdata(name string) string { return must(filepath.Abs("testdata/" + name)) }
 
 func must[T any](value T, err error) T {
 	if err != nil {
