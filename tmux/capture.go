@@ -53,11 +53,16 @@ func (s *Server) capture(ctx context.Context, p Pane, v view) (*Screen, error) {
 	commands := []Command{
 		{"capture-pane", "-p", "-e", "-t", p.ID, "-S", itoa(-v.rows)},
 		{"display-message", "-p", "-t", p.ID, l.separator + l.format},
+		echo(l.separator),
 	}
 	if v.joined >= 0 {
 		commands = append(commands, Command{"capture-pane", "-p", "-J", "-t", p.ID, "-S", itoa(-v.joined)})
 	}
-	output, err := s.query(ctx, p.ID, commands...)
+	// Asking tmux about hooks costs half as much as the capture, so that waits until one shows.
+	output, err := s.do(ctx, commands...)
+	if IsKind(err, Failed) || err == nil && hasExtraLines(output, l, v.rows) {
+		output, err = s.query(ctx, p.ID, commands...)
+	}
 	if err != nil {
 		return nil, p.explain(err)
 	}
@@ -68,7 +73,7 @@ func (s *Server) capture(ctx context.Context, p Pane, v view) (*Screen, error) {
 	}
 
 	p.PID, p.Width, p.Height, p.Command, p.TTY, p.Dead = r.number(), r.number(), r.number(), r.text(), r.text(), r.flag()
-	screen := &Screen{Pane: p, ExitCode: -1, joined: joined, depth: v.joined}
+	screen := &Screen{Pane: p, ExitCode: -1, joined: strings.TrimPrefix(joined, l.separator+"\n"), depth: v.joined}
 	if code, err := strconv.Atoi(r.text()); err == nil {
 		screen.ExitCode = code
 	}
@@ -80,6 +85,15 @@ func (s *Server) capture(ctx context.Context, p Pane, v view) (*Screen, error) {
 	top := max(len(rows)-p.Height, 0)
 	screen.above, screen.Rows = rows[:top], rows[top:]
 	return screen, nil
+}
+
+// hasExtraLines reports whether a hook has printed after the rows or after the variables.
+func hasExtraLines(output string, l layout, above int) bool {
+	rows, rest, _ := strings.Cut(output, l.separator)
+	r, rest, ok := l.next(rest)
+	number := func(name string) int { return new(r[slices.Index(screenVariables, name):]).number() }
+	return !ok || !strings.HasPrefix(rest, l.separator) ||
+		strings.Count(rows, "\n") != number("pane_height")+min(above, number("history_size"))
 }
 
 // Plain returns a row's text, without the blanks at its end.

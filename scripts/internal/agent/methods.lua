@@ -28,7 +28,7 @@ methods.state = bridge.define("pane:state(self: pane, screen: screen?)", state)
 ---@param options { timeout?: number }
 ---@return bridge.State, bridge.Observation
 local function wait_state(pane, states, options)
-  local list = type(states) == "table" and states or { states } --[=[@as string[]]=]
+  local list = type(states) == "table" and states or { states } ---@type any
   local known, wanted = {}, {}
   for _, name in ipairs(STATES) do
     known[name] = true

@@ -16,11 +16,6 @@ local RECHECK_SECONDS = 0.1
 ---@field state string
 ---@field reason string
 
----@param problem string?
-local function reject(problem)
-  if problem then error(problem, 0) end
-end
-
 ---The prompt for a dialog whose outline is not known.
 ---@param screen bridge.Screen
 ---@return bridge.Prompt
@@ -39,9 +34,9 @@ function witnesses.screen(name, profile, screen)
     return require("internal.agent.screen.reader").read(screen, profile)
   end
   local given = profile.classify(screen)
-  if require("internal.agent.profiles").is_own(name) then
-    reject(require("internal.agent.check").classified(given))
-  end
+  local is_own = require("internal.agent.profiles").is_own(name)
+  local problem = is_own and require("internal.agent.check").classified(given)
+  if problem then error(problem, 0) end
   return {
     state = given.state,
     rule = given.rule or "its profile",
@@ -71,8 +66,9 @@ function witnesses.clue(profile, screen, box)
   if not profile.clue then return nil end
   local state, reason = profile.clue(screen, box)
   if not state then return nil end
-  if state == "idle" then reject("`clue` cannot make a pane idle") end
-  if state ~= "working" then reject(require("internal.agent.check").state(state)) end
+  if state == "idle" then error("`clue` cannot make a pane idle", 0) end
+  local problem = state ~= "working" and require("internal.agent.check").state(state)
+  if problem then error(problem, 0) end
   return { state = state, reason = tostring(reason or "its profile") }
 end
 

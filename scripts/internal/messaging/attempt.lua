@@ -83,8 +83,8 @@ local function paste(pane, screen, deliveries, message, seen, pasted)
   error(err, 0)
 end
 
-local EXITED =
-  { step = "failed", kind = "lost", reason = "the agent exited with the text in its input box" }
+local EXITED = { step = "failed", kind = "lost", reason = "the agent exited before it took it" }
+local FAILED_EARLIER = { step = "failed", kind = "lost", reason = "the agent did not confirm it" }
 
 ---Finishes the delivery of the open message, whichever sender pasted it.
 ---@param pane bridge.Pane
@@ -138,16 +138,6 @@ local function paste_and_finish(pane, screen, deliveries, message, seen)
   end)
 end
 
----The action for a message whose delivery another sender has finished.
----@param outcome string
----@return bridge.Action
-local function ended_as(outcome)
-  if outcome ~= "failed" then
-    return { step = "done", outcome = outcome, follow = outcome ~= "sent" }
-  end
-  return { step = "failed", kind = "lost", reason = "nothing shows that the agent took it" }
-end
-
 ---@param pane bridge.Pane
 ---@param message bridge.Message
 ---@param ended? fun(): string?
@@ -156,7 +146,8 @@ local function locked(pane, message, ended)
   local screen = pane:screen({ options = attempt.OPTIONS })
   local deliveries = ledger.read(screen)
   local earlier, open = ledger.outcome(deliveries, message.id), deliveries.open
-  if earlier then return ended_as(earlier) end
+  if earlier == "failed" then return FAILED_EARLIER end
+  if earlier then return { step = "done", outcome = earlier, follow = earlier ~= "sent" } end
   local seen = attempt.look(pane, screen, message, open)
   if open then
     local mine = open.id == message.id

@@ -30,7 +30,8 @@ end
 ---@param folder string
 return function(folder)
   local function drain()
-    if held.is_followed(folder) then return require("internal.messaging.follower")(folder) end
+    local has_suffix = folder:find("%.%a+$") -- .sent or .paused
+    if has_suffix then return require("internal.messaging.follower")(folder) end
     local queue = assert(fs.stat(held.root())).id
     for _, path in ipairs(held.files(folder)) do
       deliver(path, queue)

@@ -27,11 +27,6 @@ local function folder_of(pane, outcome)
   return held.root() .. "/" .. name .. (SUFFIXES[outcome or ""] or "")
 end
 
----Whether a folder's messages are only watched, and not delivered.
----@param folder string
----@return boolean
-function held.is_followed(folder) return folder:find("%.%a+$") ~= nil end
-
 ---The paths in a queue, oldest first.
 ---@param folder string
 ---@return string[]
@@ -55,7 +50,8 @@ end
 ---@param pane bridge.Pane
 ---@return string[]
 local function ids(pane)
-  local found = {}
+  local found, listed, queues = {}, pcall(fs.list, held.root())
+  if not (listed and queues[1]) then return found end
   for _, paths in ipairs({ held.waiting(pane), held.waiting(pane, "paused") }) do
     for _, path in ipairs(paths) do
       found[#found + 1] = path:match("(%w+)%.json$")
