@@ -21,7 +21,7 @@ func TestOrdinaryDay(t *testing.T) {
 					t.Log("the set-up is in effect")
 					r.await(pane, "idle")
 					r.askGivesWholeAnswer(pane)
-					messages := []sent{r.sendWhileWorking(pane, whileWorking[agent]), r.holdBehindApproval(pane), r.holdBehindDraft(pane)}
+					messages := []sent{r.sendWhileWorking(pane, whileWorking[agent]), r.holdBehindApproval(pane, s.storesNoCall), r.holdBehindDraft(pane)}
 					r.arrived(messages...)
 				})
 			}
@@ -71,12 +71,17 @@ func (r *Rig) holdBehindDialog(pane string) sent {
 	return message
 }
 
-func (r *Rig) holdBehindApproval(pane string) sent {
+func (r *Rig) holdBehindApproval(pane string, byPerson bool) sent {
 	r.t.Helper()
 	message := r.holdBehindDialog(pane)
 	approver := r.approve(pane, "--allow", "touch ran")
 	defer approver.stop()
-	approver.decides("yes")
+	if byPerson {
+		approver.decides("left")
+		r.Keys(pane, "Enter")
+	} else {
+		approver.decides("yes")
+	}
 	r.Wait("the command to run", func() bool { return r.made("ran") })
 	r.arrived(message)
 	r.await(pane, "idle")

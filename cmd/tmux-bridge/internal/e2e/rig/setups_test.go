@@ -20,6 +20,8 @@ type setUp struct {
 	size     [2]int
 	ready    string // what shows once it takes input, if not the usual
 	steps    []step
+	// storesNoCall is set if a call is stored only once it has run, so that only a person may approve it.
+	storesNoCall bool
 }
 
 // A step is something that the person does before the day, or a check that the set-up took effect.
@@ -198,8 +200,8 @@ var setUps = map[string][]setUp{
 			steps: do(enterAddsLine)},
 		{name: "fixed-title", settings: geminiSettings + `'{"ui":{"dynamicWindowTitle":false}}'`, steps: do(has("#{pane_title}", "^Gemini CLI"))},
 		{name: "small", size: [2]int{60, 20}},
-		{release: "0.61.0"},
-		{release: "0.47.0"},
+		{release: "0.61.0", storesNoCall: true},
+		{release: "0.47.0", storesNoCall: true},
 	},
 	"opencode": {
 		{name: "default", steps: do(shows("▀▀▀"))},
