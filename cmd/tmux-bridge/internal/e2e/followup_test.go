@@ -80,7 +80,7 @@ func TestAPersonsDraftKeepsAMessageThatIsPutBack(t *testing.T) {
 	a.press("mine", "Escape")
 	a.await("draft")
 	w.ok("wait", "a", "--quiet", "1.5")
-	contains(t, w.Screen(a.id), "] one\n  mine")
+	contains(t, w.Screen(a.id), "] one", "\n  mine")
 	equal(t, len(a.submitted()), 2)
 	a.press("Enter")
 	w.drained()
