@@ -168,6 +168,9 @@ func UserMembers(library *engine.Library) map[string][]string {
 func (m *module) member(L *lua.LState, n *namespace, name string) lua.LValue {
 	cache := m.table(L, n)
 	value := cache.RawGetString(name)
+	if value != lua.LNil {
+		return value
+	}
 	for _, find := range []func(*lua.LState, *namespace, string) lua.LValue{m.goMember, m.luaMember, m.userMember} {
 		if value == lua.LNil {
 			value = find(L, n, name)
