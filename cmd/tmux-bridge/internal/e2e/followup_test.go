@@ -54,13 +54,19 @@ func TestTheSenderOfAQueuedMessageIsToldWhenTheAgentExits(t *testing.T) {
 	equal(t, string(text), "never read")
 }
 
-func TestQueuedMessagesThatArePutBackAreSubmittedAgain(t *testing.T) {
-	w := newWorld(t)
-	a := w.standin("a", "--give-back")
-	w.ok("send", "a", "mock:run sleep 1000")
+// startLongCommand leaves the agent working on a message that it has begun to answer.
+func (a *standin) startLongCommand() {
+	a.t.Helper()
+	a.ok("send", a.id, "mock:run sleep 1000")
 	a.await("asking")
 	a.press("y")
 	a.await("working")
+}
+
+func TestQueuedMessagesThatArePutBackAreSubmittedAgain(t *testing.T) {
+	w := newWorld(t)
+	a := w.standin("a", "--give-back")
+	a.startLongCommand()
 	one, two := w.sentID("a", "one"), w.sentID("a", "two")
 	a.press("Escape")
 	w.drained()
@@ -72,10 +78,7 @@ func TestQueuedMessagesThatArePutBackAreSubmittedAgain(t *testing.T) {
 func TestAPersonsDraftKeepsAMessageThatIsPutBack(t *testing.T) {
 	w := newWorld(t)
 	a := w.standin("a", "--give-back")
-	w.ok("send", "a", "mock:run sleep 1000")
-	a.await("asking")
-	a.press("y")
-	a.await("working")
+	a.startLongCommand()
 	w.ok("send", "a", "one")
 	a.press("mine", "Escape")
 	a.await("draft")
